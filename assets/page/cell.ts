@@ -15,7 +15,10 @@ const STATE_WORDS = {
   stopped: "Stopped",
 };
 
-/** Events: `edit` when the code changes, `replace` just before it is overwritten, and `approve`. */
+/**
+ * Events: `edit` when the code changes, `replace` just before it is overwritten, `reset` once the
+ * saved output is back, and `approve`.
+ */
 export class Cell extends EventTarget {
   readonly element: HTMLElement;
   readonly output: OutputView;
@@ -26,6 +29,8 @@ export class Cell extends EventTarget {
   #source: string;
   #sourceOfOutput: string | undefined;
   #activity = "";
+  #isBehindPage = false;
+  #hasTask = false;
   readonly #notes = new Map<string, HTMLElement>();
 
   constructor(readonly data: CellData) {
@@ -73,12 +78,24 @@ export class Cell extends EventTarget {
   set state(state: CellState) {
     this.element.dataset.state = state;
     this.#activity = "";
-    const stop = this.element.querySelector<HTMLButtonElement>('[data-action="stop"]');
-    if (stop) {
-      // A button that is disabled under the focus would send the keyboard to the top of the page.
-      if (!this.isBusy && document.activeElement === stop) this.focus();
-      stop.disabled = !this.isBusy;
-    }
+    this.#offerStop();
+    this.#showStatus();
+  }
+
+  /** Whether an `asyncio` task that the cell started is still running. Stop can end it. */
+  get hasTask(): boolean {
+    return this.#hasTask;
+  }
+
+  set hasTask(hasTask: boolean) {
+    this.#hasTask = hasTask;
+    this.#offerStop();
+  }
+
+  /** Say whether the code above, or a control, has changed since the output was made. */
+  set isBehindPage(isBehind: boolean) {
+    if (isBehind === this.#isBehindPage) return;
+    this.#isBehindPage = isBehind;
     this.#showStatus();
   }
 
@@ -118,6 +135,7 @@ export class Cell extends EventTarget {
     this.output.showSaved();
     this.#sourceOfOutput = this.data.source;
     this.state = "idle";
+    this.dispatchEvent(new Event("reset"));
   }
 
   /** Show a note above the output, in place of the last of its kind. No content removes it. */
@@ -130,9 +148,18 @@ export class Cell extends EventTarget {
     this.output.element.before(note);
   }
 
+  #offerStop(): void {
+    const stop = this.element.querySelector<HTMLButtonElement>('[data-action="stop"]');
+    if (!stop) return;
+    const canStop = this.isBusy || this.#hasTask;
+    // A button that is disabled under the focus would send the keyboard to the top of the page.
+    if (!canStop && document.activeElement === stop) this.focus();
+    stop.disabled = !canStop;
+  }
+
   #showStatus(): void {
     const hasOutput = this.output.isLive || !this.output.isEmpty;
-    const stale = hasOutput && this.#sourceOfOutput !== this.#source;
+    const stale = hasOutput && (this.#isBehindPage || this.#sourceOfOutput !== this.#source);
     this.output.element.toggleAttribute("data-stale", stale);
     const status = this.element.querySelector(".lab-status");
     if (!status) return;

@@ -1,11 +1,9 @@
 /** An exercise's grade and hints. Event: `pass`. */
 
 import type { Grade } from "../protocol";
-import { errorHtml, preformatted } from "../render/output";
 import type { Cell } from "./cell";
-import { announce, element, part } from "./dom";
-
-const VERDICTS = { correct: "Correct.", incorrect: "Not yet.", error: "Your code did not finish." };
+import { announce, part } from "./dom";
+import { showVerdict } from "./verdict";
 
 export class Exercise extends EventTarget {
   /** The last answer that passed. */
@@ -44,13 +42,7 @@ export class Exercise extends EventTarget {
   }
 
   #show(grade: Grade, source: string): void {
-    const message = grade.message.replace(/^Correct\W*/, "");
-    const verdict = element("strong", {}, VERDICTS[grade.grade]);
-    part(this.#panel, ".lab-verdict").replaceChildren(verdict, " ", message);
-    for (const advice of this.#panel.querySelectorAll<HTMLElement>("[data-mistake]")) {
-      advice.hidden = advice.dataset.mistake !== String(grade.mistake);
-    }
-    part(this.#panel, ".lab-evidence").innerHTML = evidenceHtml(grade);
+    showVerdict(this.#panel, grade);
     this.#panel.hidden = false;
     this.#panel.toggleAttribute("data-stale", source !== this.cell.source);
     this.cell.element.dataset.grade = grade.grade;
@@ -63,12 +55,4 @@ export class Exercise extends EventTarget {
     this.passed = source;
     this.dispatchEvent(new Event("pass"));
   }
-}
-
-function evidenceHtml({ failure, error }: Grade): string {
-  const facts = { Input: failure?.input, Expected: failure?.expected, "You gave": failure?.got };
-  const rows = Object.entries(facts).map(([name, text]) =>
-    text ? `<dt>${name}</dt><dd>${preformatted(text, "stdout")}</dd>` : "",
-  );
-  return (rows.some(Boolean) ? `<dl>${rows.join("")}</dl>` : "") + (error ? errorHtml(error) : "");
 }

@@ -73,6 +73,12 @@ export class OutputView {
     });
   }
 
+  /** Show no output at all. */
+  clear(): void {
+    this.element.replaceChildren();
+    this.element.dataset.output = "saved";
+  }
+
   showSaved(): void {
     this.element.replaceChildren(...this.#saved);
     this.element.dataset.output = "saved";
