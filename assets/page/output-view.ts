@@ -7,10 +7,24 @@ import { element } from "./dom";
 
 const sanitize = sanitizer(window);
 
+/** The longest that drawing goes on before the page gets a turn to paint and to take a click. */
+const TURN_MS = 15;
+
+interface Block {
+  output: Output;
+  element: HTMLElement;
+}
+
 export class OutputView {
   readonly #saved: Node[];
-  #blocks: { output: Output; element: HTMLElement }[] = [];
+  /** Outputs that have arrived and are not yet drawn. */
   #waiting: Output[] = [];
+  /** Blocks that are drawn and are not yet on the page. */
+  #drawn: HTMLElement[] = [];
+  /** The newest block, which more text on the same stream joins. */
+  #last: Block | undefined;
+  /** Whether the page still shows what was there before this run. */
+  #showsEarlierRun = true;
   #drawing = Promise.resolve();
   #streaming = false;
 
@@ -31,20 +45,22 @@ export class OutputView {
 
   /** The old output stays until there is a new one. Without `streaming` they swap at the end. */
   begin(streaming: boolean): void {
-    this.#blocks = [];
+    this.#forgetRun();
     this.#streaming = streaming;
     if (streaming) this.element.style.minHeight = `${this.element.offsetHeight}px`;
   }
 
+  /** After `end`, this appends to what is shown: a cell's task may print once the cell is over. */
   add(output: Output): void {
+    if (this.#waiting.length === 0) this.#drawing = this.#drawing.then(() => this.#drawWaiting());
     const both = joined(this.#waiting.at(-1), output);
     if (both) this.#waiting.pop();
     this.#waiting.push(both ?? output);
-    this.#drawing = this.#drawing.then(() => this.#drawWaiting());
   }
 
   async end(): Promise<void> {
     await this.#drawing;
+    this.#streaming = true;
     this.#show();
     this.element.style.minHeight = "";
   }
@@ -75,38 +91,77 @@ export class OutputView {
 
   /** Show no output at all. */
   clear(): void {
+    this.#forgetRun();
     this.element.replaceChildren();
     this.element.dataset.output = "saved";
   }
 
   showSaved(): void {
+    this.#forgetRun();
     this.element.replaceChildren(...this.#saved);
     this.element.dataset.output = "saved";
   }
 
+  #forgetRun(): void {
+    this.#waiting = [];
+    this.#drawn = [];
+    this.#last = undefined;
+    this.#showsEarlierRun = true;
+  }
+
+  /** Draw what has arrived so far. Later outputs get a call of their own, so `end` cannot hang. */
   async #drawWaiting(): Promise<void> {
-    for (const next of this.#waiting.splice(0)) {
-      const both = joined(this.#blocks.at(-1)?.output, next);
-      const block = (both && this.#blocks.pop()) || { output: next, element: element("div") };
-      block.output = both ?? next;
-      this.#blocks.push(block);
-      block.element.innerHTML = await outputHtml(block.output, {
-        options: this.options,
-        sanitize,
-      }).catch((error) => preformatted(`This output could not be shown. ${error}`, "stderr"));
-      await pictureLoaded(block.element);
-      if (this.#streaming) this.#show();
+    // Messages that are already on their way arrive meanwhile, and are drawn in one go.
+    await nextTask();
+    const waiting = this.#waiting;
+    // A new run, or a Reset, puts another list in its place.
+    const isCurrent = () => waiting === this.#waiting;
+    let turnEnds = performance.now() + TURN_MS;
+    const batch = waiting.splice(0);
+    for (const next of batch) {
+      if (!isCurrent()) return;
+      const both = joined(this.#last?.output, next);
+      const block = {
+        output: both ?? next,
+        element: (both && this.#last?.element) || element("div"),
+      };
+      this.#last = block;
+      await this.#fill(block);
+      if (isCurrent() && block.element.firstChild && !block.element.isConnected) {
+        this.#drawn.push(block.element);
+      }
+      if (performance.now() > turnEnds) {
+        if (this.#streaming && isCurrent()) this.#show();
+        await nextTask();
+        turnEnds = performance.now() + TURN_MS;
+      }
     }
+    if (this.#streaming && isCurrent() && batch.length > 0) this.#show();
+  }
+
+  async #fill({ output, element }: Block): Promise<void> {
+    element.innerHTML = await outputHtml(output, { options: this.options, sanitize }).catch(
+      (error) => preformatted(`This output could not be shown. ${error}`, "stderr"),
+    );
+    await pictureLoaded(element);
   }
 
   #show(): void {
-    const wanted = this.#blocks.map((block) => block.element).filter((block) => block.firstChild);
-    for (const child of [...this.element.childNodes]) {
-      if (!wanted.includes(child as HTMLElement)) child.remove();
-    }
-    this.element.append(...wanted.filter((block) => !block.isConnected));
+    if (this.#showsEarlierRun) this.element.replaceChildren();
+    this.#showsEarlierRun = false;
+    const question = this.element.querySelector(":scope > .lab-ask");
+    for (const block of this.#drawn.splice(0)) this.element.insertBefore(block, question);
     this.element.dataset.output = "live";
   }
+}
+
+/** Let the browser do other work. A timer would serve, but is slowed in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  }).finally(() => port1.close());
 }
 
 /** Shown any sooner, a picture has no height for a frame, and the page below it jumps. */

@@ -4,6 +4,9 @@ import type { Json, MimeBundle, Output } from "../protocol";
 import { escapeHtml } from "./chart-markup";
 import { lateImport } from "./late-import";
 import { DOWNLOAD, downloadHtml, REPORT, reportHtml } from "./report";
+import { overwritten, preformatted } from "./text";
+
+export { preformatted };
 
 /** The cell options that affect how outputs look. */
 export interface OutputOptions {
@@ -29,7 +32,9 @@ type Failure = Extract<Output, { output_type: "error" }>;
 /** One output for two in a row, if both are text on the same stream. */
 export function joined(previous: Output | undefined, next: Output): Stream | undefined {
   if (previous?.output_type !== "stream" || next.output_type !== "stream") return undefined;
-  return previous.name === next.name ? { ...next, text: previous.text + next.text } : undefined;
+  if (previous.name !== next.name) return undefined;
+  // Otherwise a progress line would grow for as long as it ran.
+  return { ...next, text: overwritten(previous.text + next.text) };
 }
 
 export async function outputHtml(output: Output, rendering: Rendering): Promise<string> {
@@ -44,17 +49,11 @@ export function errorHtml({ traceback, advice }: Failure): string {
   return `<div class="lab-error">${preformatted(traceback.join("\n"), "traceback")}${sentence}</div>`;
 }
 
-export function preformatted(text: string, kind: string): string {
-  // The parser drops a newline that directly follows <pre>, so give it one to drop.
-  return `<pre class="lab-text lab-${kind}" tabindex="0">\n${escapeHtml(text)}</pre>`;
-}
-
 function streamHtml({ name, text }: Stream, { options, sanitize }: Rendering): string {
   if (name === "warning" && options.warning === false) return "";
   if (name === "stderr" && options.message === false) return "";
   if (name === "notice") return `<p class="lab-aside">${escapeHtml(text)}</p>`;
-  // As in a terminal, a carriage return starts its line again.
-  const shown = text.replace(/\r\n/g, "\n").replace(/^[^\n]*\r(?=[^\n])/gm, "");
+  const shown = overwritten(text).replaceAll("\r", "");
   if (name !== "stdout") return preformatted(shown, name === "warning" ? name : "stderr");
   if (options.output === "asis" || options.results === "asis") return richHtml(sanitize(text));
   return resultHtml(shown, options);

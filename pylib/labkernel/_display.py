@@ -5,11 +5,12 @@ import re
 import sys
 from typing import Any
 
-from ._outputs import Message, current
+from ._outputs import Message, current, notice
 
 MAX_REPR_CHARACTERS = 20_000
 MAX_TABLE_ROWS = 200
 MAX_TABLE_COLUMNS = 40
+MAX_TABLE_CELLS = MAX_TABLE_ROWS * MAX_TABLE_COLUMNS
 
 _REPR_METHODS = {
     "text/html": "_repr_html_",
@@ -48,6 +49,13 @@ def _table(frame: Any) -> Message:
     pandas = sys.modules["pandas"]
     rows = min(pandas.get_option("display.max_rows") or MAX_TABLE_ROWS, MAX_TABLE_ROWS)
     columns = pandas.get_option("display.max_columns") or MAX_TABLE_COLUMNS
+    # Above `max_rows`, pandas shows `min_rows`. The headings make one more row.
+    shortened_rows = min(pandas.get_option("display.min_rows") or rows, rows)
+    shown_rows = len(frame) if len(frame) <= rows else shortened_rows
+    room = max(MAX_TABLE_CELLS // (shown_rows + 1), MAX_TABLE_COLUMNS)
+    if room < min(columns, len(frame.columns)):
+        columns = room
+        notice(f"There is room for {room:,} of the table's columns. Show fewer rows to see more.")
     with pandas.option_context("display.max_rows", rows, "display.max_columns", columns):
         html = frame._repr_html_()
         text = shorten(repr(frame), MAX_REPR_CHARACTERS)
