@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from classlab._types import ArrayLike, FloatArray
 from classlab.charts._inputs import Limits, numbers
+from classlab.charts._style import text_width
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,17 @@ class Axis:
             steps = range(math.floor(self.low / step), math.ceil(self.high / step) + 1)
             ticks = [n * step for n in steps]
         return [tick for raw in ticks if self.low <= (tick := float(f"{raw:.12g}")) <= self.high]
+
+    def ticks_across(self, width: float) -> list[float]:
+        """Every tick, or every second or third, so that their labels fit side by side."""
+        ticks = self.ticks()
+        start = ticks.index(0) if 0 in ticks else 0
+        for step in range(1, len(ticks)):
+            kept = ticks[start % step :: step]
+            labels = [(self.fraction(t) * width, text_width(f"{t:.7g}", 11) / 2) for t in kept]
+            if all(x + half + 4 <= x2 - half2 for (x, half), (x2, half2) in pairwise(labels)):
+                return kept
+        return ticks[start : start + 1]
 
     def encoding(self, param: str, **layout: Any) -> dict[str, Any]:
         """Its scale and axis in Vega-Lite. The numbers come from `param`, so they can change."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from classlab._types import ArrayLike
+from classlab._types import ArrayLike, FloatArray
 from classlab.charts import _inputs as inputs
 from classlab.charts import _style as style
 from classlab.charts._axis import axis_around
@@ -14,7 +14,7 @@ from classlab.charts._chart import Chart
 from classlab.charts._histograms import marked
 from classlab.charts._inputs import Labels, Limits, Marks, Series
 from classlab.charts._key import Entry
-from classlab.charts._panel import Panel, tip
+from classlab.charts._panel import RIGHT, Panel, tip
 from classlab.charts._style import BLUE, COLOURS, ORANGE, number
 
 MAX_ROWS = 100
@@ -86,14 +86,7 @@ def bars(
     shapes = {"x": np.full(len(y), base), "x2": ends, "y": y, "y2": y + thickness - 1}
     panel.draw("rect", shapes | {"fill": colours, "tooltip": tips}, cornerRadius=2)
     panel.draw("rule", {"x": [base]}, stroke=style.AXIS)
-    figures = {
-        "x": ends,
-        "y": y + thickness / 2,
-        "text": [number(v) for v in value],
-        "align": np.where(value < 0, "right", "left"),
-        "dx": np.where(value < 0, -4, 4),
-    }
-    panel.draw("text", figures, fill=style.MUTED, fontSize=11)
+    _write_values(panel, value, ends, base, y + thickness / 2)
     middles = (np.arange(len(names)) + 0.5) * step + 1.5
     panel.draw("text", {"y": middles, "text": names}, x=-7, align="right", limit=round(room) + 1)
 
@@ -103,6 +96,28 @@ def bars(
     compared = f" for {' and '.join(sets)}" if any(sets) else ""
     panel.describe(f"Bar chart of {x_label}{compared}: {told}{more}.", ["Label", *headings], rows)
     return Chart(panel)
+
+
+def _write_values(
+    panel: Panel, values: FloatArray, ends: FloatArray, base: float, y: FloatArray
+) -> None:
+    """Write each bar's value past its end. Without room there, it goes on the bar or behind it."""
+    assert panel.x
+    texts = [number(value) for value in values]
+    needed = np.array([style.text_width(text, 11) + 4 for text in texts])
+    pixels = np.array([panel.x.fraction(end) * panel.width for end in ends])
+    fits = needed <= np.where(values < 0, pixels, panel.width + RIGHT - pixels)
+    on_bar = ~fits & (needed + 2 <= np.abs(pixels - panel.x.fraction(base) * panel.width))
+    runs_left = (values < 0) == fits
+    figures = {
+        "x": np.where(fits | on_bar, ends, base),
+        "y": y,
+        "text": texts,
+        "align": np.where(runs_left, "right", "left"),
+        "dx": np.where(runs_left, -4, 4),
+        "fill": np.where(on_bar, style.ON_COLOUR, style.MUTED),
+    }
+    panel.draw("text", figures, fontSize=11)
 
 
 def intervals(

@@ -152,7 +152,8 @@ class Panel:
         for side, axis in (("x", self.x), ("y", self.y)):
             if axis:
                 scales[side] = axis.encoding(f"{name}_{side}", **layouts[side])
-                value = {"domain": [axis.low, axis.high], "ticks": axis.ticks()}
+                ticks = axis.ticks_across(self.width) if side == "x" else axis.ticks()
+                value = {"domain": [axis.low, axis.high], "ticks": ticks}
                 params.append({"name": f"{name}_{side}", "value": value})
 
         layers = [*self._layers, *self._surroundings(header_height + 10)]

@@ -15,6 +15,8 @@ GREY = COLOURS[-1]
 # The page swaps these for its theme's own colours. Elsewhere they suit a white background.
 INK, MUTED, AXIS, GRID, PAPER = "black", "#555", "#888", "#ddd", "white"
 CLEAR = "transparent"
+# Text on one of the colours above, which are the same in both themes.
+ON_COLOUR = "#050505"
 
 SHAPES = (
     *("circle", "triangle-up", "square", "diamond", "cross"),
@@ -35,10 +37,15 @@ LINE_HEIGHT = 17
 
 
 def number(value: float) -> str:
-    """Three significant figures, but never fewer digits than the whole part has."""
+    """Three significant figures, but never fewer digits than the whole part has.
+
+    A value just short of 1 gets more: as a threshold or a score, 0.9999 does not mean what 1 does.
+    """
     if math.isnan(value):
         return "undefined"
-    text = f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value + 0.0:.3g}"
+    # A gap smaller than this is rounding error.
+    figures = 1 - math.floor(math.log10(gap)) if 1e-9 < (gap := 1 - abs(value)) <= 5e-4 else 3
+    text = f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value + 0.0:.{figures}g}"
     return text.replace("-", "\N{MINUS SIGN}")
 
 
