@@ -25,22 +25,46 @@ export interface PythonSetup {
 
 export type MimeBundle = { [mime: string]: Json };
 
-/** Jupyter's output types. Our additions are `advice`, and the `warning` and `notice` streams. */
+/** Jupyter's output types. Our additions are `advice`, `missing`, and the `warning` and `notice` streams. */
 export type Output =
   | { output_type: "stream"; name: "stdout" | "stderr" | "warning" | "notice"; text: string }
   | { output_type: "display_data" | "execute_result"; data: MimeBundle }
-  | { output_type: "error"; ename: string; evalue: string; traceback: string[]; advice?: string };
+  | ErrorOutput;
 
-export interface CellCode {
-  label: string;
-  source: string;
+export interface ErrorOutput {
+  output_type: "error";
+  ename: string;
+  evalue: string;
+  traceback: string[];
+  advice?: string;
+  /** The name that a NameError did not find. */
+  missing?: string;
 }
 
-export interface PlannedCell extends CellCode {
-  /** Setup cells always run before any other. */
-  setup: boolean;
-  /** Names that controls supply, so that no earlier cell is run for them. */
-  inputs: string[];
+/** One cell's part in the page's program. */
+export interface Step {
+  label: string;
+  source: string;
+  /** The values of its controls. */
+  inputs: { [name: string]: Json };
+  /** Set where `source` is an exercise's solution, whose lines are never shown. */
+  hidden?: boolean;
+  /** A passing answer. Its `asked` names replace the solution's, and it hands on nothing else. */
+  answer?: string;
+  asked?: string[];
+}
+
+/** Equal steps get the same key, so that the kernel can compare a long page at a glance. */
+export type KeyedStep = Step & { key: number };
+
+/** All that a verdict depends on, besides the answer. None of it is the learner's. */
+export interface ExerciseCode {
+  label: string;
+  above: Step[];
+  inputs: Step["inputs"];
+  check: string;
+  solution: string;
+  mistakes: string[];
 }
 
 export interface FigureOptions {
@@ -57,24 +81,38 @@ export interface Grade {
   /** Which of the known mistakes the answer behaves like. */
   mistake?: number;
   /** The answer's traceback, where it raised. */
-  error?: Extract<Output, { output_type: "error" }>;
+  error?: ErrorOutput;
 }
+
+export type RunStatus = "ok" | "error" | "out-of-memory";
+
+/** The labels of the cells whose `asyncio` tasks are still running. */
+type Tasks = { tasks: string[] };
+type Answer = { exercise: ExerciseCode; source: string };
 
 /** Each request to the kernel, with its reply. */
 export interface KernelCalls {
-  /** Which of `cells` (all that precede the target, in page order) must run first. */
-  plan: {
-    request: { cells: PlannedCell[]; target: PlannedCell; also: string[] };
-    reply: { first: string[] };
+  /** Go back until what has run is the start of these steps, and say how many of them are done. */
+  rewind: { request: { keys: number[] }; reply: { done: number } };
+  /** Run the step at `position`, showing nothing. It is abandoned if it would ask and may not. */
+  replay: {
+    request: KeyedStep & { position: number; mayAsk: boolean };
+    reply: Tasks & { status: RunStatus | "abandoned" };
   };
+  /** Remember this place, so that the next cell can run again without a replay. */
+  checkpoint: { request: object; reply: { exact: boolean } };
+  /** Run the next step and show its outputs. `failures` has the errors of the steps before it. */
   run: {
-    request: CellCode & { inputs: { [name: string]: Json }; figure: FigureOptions };
-    reply: { status: "ok" | "error" | "out-of-memory" };
+    request: KeyedStep & { figure: FigureOptions; checkpoint: boolean };
+    reply: Tasks & { status: RunStatus; failures: { [label: string]: string }; bound: string[] };
   };
-  check: {
-    request: CellCode & { check: string; solution: string; mistakes: string[] };
-    reply: Grade;
-  };
+  /** Run code that is no part of the page. The page's cells then start again from the top. */
+  apart: { request: Step & { figure: FigureOptions }; reply: { status: RunStatus } };
+  tasks: { request: object; reply: Tasks };
+  /** Run the author's part of a check. The reply is a grade only if the exercise is broken. */
+  "prepare-check": { request: Answer; reply: { asked: string[] } | Grade };
+  check: { request: Answer; reply: Grade };
+  "find-mistake": { request: Answer; reply: { mistake?: number | null } };
   /** An inline value: `str()` of one expression. */
   evaluate: { request: { source: string }; reply: { text: string } | { error: string } };
   /** `cursor` and `from` count Unicode code points. */

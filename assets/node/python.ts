@@ -50,7 +50,7 @@ async function start(settings: Settings): Promise<Session> {
     createModule: async () => (await import(pathToFileURL(settings.script).href)).default,
     // With no packages in its lock file, Pyodide has nothing to fetch from its CDN.
     lock: async (file) => ({ ...unpackJson<object>(read(file)), packages: {} }),
-    emit: (output) => outputs.push(output),
+    emit: (_, output) => outputs.push(output),
     ask: null,
     onOpen: (file) => opened.add(file.name),
   };

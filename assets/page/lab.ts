@@ -9,7 +9,7 @@ import type { AskKernel } from "./editor-help";
 import { Exercise } from "./exercise";
 import { PageBar } from "./page-bar";
 import { pageData, siteRoot, workerUrl } from "./page-data";
-import { Runner } from "./runner";
+import { Runner } from "./running/runner";
 
 const TYPING_PAUSE_MS = 400;
 
@@ -20,7 +20,6 @@ export class Lab {
     this.cells.filter((cell) => cell.data.exercise).map((cell) => [cell, new Exercise(cell)]),
   );
   readonly runner: Runner;
-  #isReady = false;
 
   constructor() {
     const python = new Interpreter({
@@ -29,13 +28,13 @@ export class Lab {
       workerUrl,
       plain: new URLSearchParams(location.search).get("start") === "plain",
       onStatus: (status) => {
-        this.#isReady = status.state === "ready";
-        this.runner.isLoading = status.state === "loading";
         bar.status = status;
+        if (status.state === "ready") queueMicrotask(() => this.runner.resume());
         // Ahead of the first redraw, which also stores it for use offline.
-        if (this.#isReady && document.querySelector(".chart"))
+        if (status.state === "ready" && document.querySelector(".chart"))
           import("../render/chart").catch(() => {});
       },
+      onOutput: (label, output) => this.runner.receive(label, output),
     });
     this.runner = new Runner(python, this.cells, this.exercises, this.controls);
     const bar = new PageBar(this.runner, pageData.showStartup);
@@ -50,15 +49,27 @@ export class Lab {
         cell.element.querySelector(".lab-editor > .lab-code")?.replaceChildren(cell.source);
         clearTimeout(typing);
         typing = setTimeout(() => this.#warm(), TYPING_PAUSE_MS);
+        if (cell.element.contains(document.activeElement)) this.runner.getReadyFor(cell);
+      });
+      // The saved output is for the controls' starting values.
+      cell.addEventListener("reset", () => {
+        if (this.#hasChangedControl(cell)) this.runner.enqueue(cell, "refresh");
       });
     }
     for (const control of this.controls) {
-      control.addEventListener("input", () => {
+      const refresh = () => {
         for (const cell of this.#drivenBy(control)) this.runner.enqueue(cell, "refresh");
-      });
+      };
+      control.addEventListener("input", refresh);
       control.addEventListener("restore", () => {
-        for (const cell of this.#drivenBy(control)) cell.outputComesFrom(undefined);
+        if (this.runner.python.state === "ready") refresh();
       });
+      for (const approach of ["pointerenter", "focusin"]) {
+        control.element.addEventListener(approach, () => {
+          const [first] = this.#drivenBy(control);
+          if (first) this.runner.getReadyFor(first);
+        });
+      }
     }
     // Otherwise the back-forward cache would keep the worker and its memory.
     addEventListener("pagehide", () => this.runner.shutDown());
@@ -66,19 +77,18 @@ export class Lab {
 
   /** Call once the reader's stored work is in place. */
   start(): void {
+    this.runner.start();
     this.#warm();
-    const changed = this.controls.filter((control) => control.isChanged);
-    const outdated = new Set(changed.flatMap((control) => this.#drivenBy(control)));
     for (const cell of this.cells) {
       const { autorun, context } = cell.data.options;
-      const automatic = autorun || context === "output" || outdated.has(cell);
+      const automatic = autorun || context === "output" || this.#hasChangedControl(cell);
       if (automatic && !savesData()) this.runner.enqueue(cell, "refresh");
     }
   }
 
   mountEditors(mount: typeof mountEditor): void {
     const ask: AskKernel = async (request) =>
-      this.#isReady && this.runner.pending === 0
+      this.runner.python.state === "ready" && this.runner.pending === 0
         ? this.runner.python.request(request).catch(() => undefined)
         : undefined;
     for (const cell of this.cells) {
@@ -91,6 +101,10 @@ export class Lab {
     // A page whose cells are all hidden has them only for its inline values.
     const canRun = this.cells.some((cell) => cell.data.options.context !== "setup");
     if (canRun && !savesData()) this.runner.warm();
+  }
+
+  #hasChangedControl(cell: Cell): boolean {
+    return this.controls.some((it) => it.isChanged && cell.data.options.input?.includes(it.name));
   }
 
   #drivenBy(control: Control): Cell[] {

@@ -6,7 +6,7 @@ import type { Cell } from "./cell";
 import { button } from "./dom";
 import { saveFile } from "./downloads";
 import { siteRoot } from "./page-data";
-import type { Runner } from "./runner";
+import type { Runner } from "./running/runner";
 import { toast } from "./toast";
 
 interface NotebookCell {

@@ -4,7 +4,7 @@ import type { Status } from "../python/interpreter";
 import { announce, button, element, onAction, part } from "./dom";
 import { saveNotebook } from "./notebook";
 import { pageData } from "./page-data";
-import type { Runner } from "./runner";
+import type { Runner } from "./running/runner";
 
 export class PageBar {
   readonly #element = part(document, ".lab-bar");
@@ -20,7 +20,7 @@ export class PageBar {
     onAction(this.#element, "run-all", () => runner.runAll());
     onAction(this.#element, "restart", () => {
       runner.restart();
-      announce("Python was restarted. Its variables are gone, and your code is unchanged.");
+      announce("Python was restarted. Its variables and files are gone. Your code is unchanged.");
     });
     const { notebook } = pageData;
     if (notebook) onAction(this.#element, "notebook", () => void saveNotebook(notebook, runner));
@@ -44,7 +44,7 @@ export class PageBar {
     const { pending } = this.runner;
     this.#progress.hidden = status.state !== "loading" || !this.showStartup;
     if (status.state === "failed") {
-      const retry = button("Retry", () => this.runner.warm());
+      const retry = button("Retry", () => this.runner.retry());
       this.#words.replaceChildren(`${status.message} `, retry);
     } else if (status.state === "ready" && pending > 1) {
       this.#words.textContent = `${pending} cells to go`;

@@ -7,6 +7,8 @@ export interface CellOptions extends OutputOptions {
   context: "interactive" | "setup" | "output";
   "read-only"?: boolean;
   autorun?: boolean;
+  /** Whether the author means the cell to fail. */
+  error?: boolean;
   input?: string[];
   "fig-width"?: number;
   "fig-height"?: number;
@@ -23,7 +25,25 @@ export interface CellData {
   files: string[];
   /** Whether the build saw the original code come to an end. */
   finishes: boolean;
-  exercise: { check: string; solution: string; mistakes: string[] } | null;
+  /** Whether the build had to stop the original code. */
+  endless: boolean;
+  /** The names that the author's code gave values to. */
+  bound: string[];
+  /** Whether the build saw it, or a cell above, use what a cell with a control had made. */
+  followsControls: boolean;
+  exercise: ExerciseData | null;
+}
+
+export interface ExerciseData {
+  check: string;
+  solution: string;
+  mistakes: string[];
+  /** The seconds that an answer may take. */
+  timeout: number;
+  /** The names that the check looks at, which are all that a passing answer hands on. */
+  asked: string[];
+  /** Whether right answers may differ from each other, as when the task is to choose a value. */
+  open: boolean;
 }
 
 export interface ControlData {

@@ -3,7 +3,6 @@
  * about it, and puts the code that the answers stand for into a cell.
  */
 
-import type { Output } from "../protocol";
 import { Interrupted } from "../python/interpreter";
 import { sanitizer } from "../render/sanitize";
 import type { Cell } from "./cell";
@@ -160,17 +159,9 @@ export class FileForm {
   }
 
   async #request(): Promise<Reply> {
-    const outputs: Output[] = [];
-    const { status } = await this.lab.runner.python.request(
-      {
-        type: "run",
-        label: "file-form",
-        source: this.root.dataset.asks ?? "",
-        inputs: { _form: { file: this.#file, answers: this.#answers } },
-        figure: {},
-      },
-      { onOutput: (output) => outputs.push(output) },
-    );
+    const { status, outputs } = await this.lab.runner.runApart(this.root.dataset.asks ?? "", {
+      _form: { file: this.#file, answers: this.#answers },
+    });
     if (status === "out-of-memory") {
       this.lab.runner.restart();
       throw new Error("The file does not fit in this browser's memory. Try fewer rows or columns.");

@@ -8,7 +8,6 @@ import type { Progress } from "./supplier";
 import { couldNotLoad, DAMAGED } from "./verify";
 
 export interface Handlers {
-  onOutput?(output: Output): void;
   onAsk?(prompt: string): Promise<string>;
 }
 
@@ -32,6 +31,7 @@ export class Connection {
     workerUrl: URL,
     private readonly siteRoot: URL,
     private readonly onBlocked: (file: SiteFile | null, progress?: Progress) => void,
+    private readonly onOutput: (label: string, output: Output) => void,
   ) {
     this.worker = this.open(workerUrl);
     this.worker.catch((error) => this.end(error));
@@ -95,7 +95,7 @@ export class Connection {
   }
 
   private receive(message: FromWorker): void {
-    if (message.type === "output") this.handlers.onOutput?.(message.output);
+    if (message.type === "output") this.onOutput(message.label, message.output);
     else if (message.type === "compiled") this.wasm = message.wasm;
     else if (message.type === "ask") void this.answer(message.prompt);
     else if (message.type === "blocked") this.watch(message.file);

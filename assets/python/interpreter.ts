@@ -1,7 +1,7 @@
 /** The page's Python: when it starts, from which snapshot, and what happens when it ends. */
 
 import { areKept } from "../offline/kept-files";
-import type { KernelReply, KernelRequest, PythonSetup } from "../protocol";
+import type { KernelReply, KernelRequest, Output, PythonSetup } from "../protocol";
 import { type Handlers, until } from "./connection";
 import { download } from "./download";
 import { Crashed, Interrupted, LoadFailed } from "./errors";
@@ -23,6 +23,8 @@ export interface Options {
   workerUrl: URL;
   plain: boolean;
   onStatus(status: Status): void;
+  /** A cell's task may go on making outputs after the request that ran the cell has ended. */
+  onOutput(label: string, output: Output): void;
 }
 
 /** Ends a launch that a better one replaces. Whoever was waiting for it moves to the new one. */
@@ -72,13 +74,18 @@ export class Interpreter {
     return this.acquire(this.stopper.signal, sources, files, true).then(() => {});
   }
 
+  get state(): Status["state"] {
+    return this.status.state;
+  }
+
   /** Requests are served one at a time, in order. */
   request<R extends KernelRequest>(request: R, handlers: Handlers = {}): Promise<KernelReply<R>> {
     const { signal } = this.stopper;
-    const runsCode = ["run", "check", "evaluate"].includes(request.type);
-    const sources = runsCode && "source" in request ? [request.source] : [];
+    const isShown = request.type === "run" || request.type === "apart";
+    // Cells that are run ahead of need do not hold the page to this snapshot.
+    const sources = isShown || request.type === "replay" ? [request.source] : [];
     const send = async (): Promise<unknown> => {
-      const { connection } = await this.acquire(signal, sources, [], runsCode);
+      const { connection } = await this.acquire(signal, sources, [], isShown);
       return connection.call({ type: "request", request }, handlers).catch((error) => {
         if (error instanceof Replaced) return send();
         throw error;

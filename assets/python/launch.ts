@@ -1,6 +1,6 @@
 /** One start of Python, from a snapshot or plainly, and the files that it is sent afterwards. */
 
-import type { SiteFile } from "../protocol";
+import type { Output, SiteFile } from "../protocol";
 import { Connection, until } from "./connection";
 import type { Pack, Stage, Start } from "./messages";
 import { dataFiles, packsFor, startFiles } from "./needs";
@@ -24,17 +24,18 @@ export class Launch {
 
   constructor(
     readonly start: Start,
-    urls: { siteRoot: URL; workerUrl: URL },
+    page: { siteRoot: URL; workerUrl: URL; onOutput(label: string, output: Output): void },
     private readonly onChange: () => void,
   ) {
-    this.connection = new Connection(urls.workerUrl, urls.siteRoot, (file, progress) => {
+    const onBlocked = (file: SiteFile | null, progress?: Progress) => {
       this.blocked = file && progress ? { text: `Downloading ${file.name}`, ...progress } : null;
       onChange();
-    });
+    };
+    this.connection = new Connection(page.workerUrl, page.siteRoot, onBlocked, page.onOutput);
     const deliver = (file: SiteFile, bytes: Uint8Array<ArrayBuffer>) =>
       this.connection.post({ type: "file", path: file.path, bytes }, [bytes.buffer]);
-    this.supplier = new Supplier(urls.siteRoot, this.connection.signal, deliver, onChange);
-    this.ready = this.boot(urls.siteRoot);
+    this.supplier = new Supplier(page.siteRoot, this.connection.signal, deliver, onChange);
+    this.ready = this.boot(page.siteRoot);
     this.ready.catch((error) => this.connection.end(error));
   }
 

@@ -68,7 +68,7 @@ export type FromWorker =
   | { type: "compiled"; wasm: WebAssembly.Module }
   | { type: "done"; id: number; reply: Json }
   | { type: "failed"; id: number; failure: Failure }
-  | { type: "output"; output: Output }
+  | { type: "output"; label: string; output: Output }
   | { type: "ask"; prompt: string }
   /** The worker is blocked on a file that nobody foresaw, or (null) is free again. */
   | { type: "blocked"; file: SiteFile | null };

@@ -36,7 +36,7 @@ function browserHost(siteRoot: string): Host {
       return (await import(url).finally(() => URL.revokeObjectURL(url))).default;
     },
     lock: async (file) => unpackJson(await inbox.take(file)),
-    emit: (output) => send({ type: "output", output }),
+    emit: (label, output) => send({ type: "output", label, output }),
     onCompiled: (wasm) => send({ type: "compiled", wasm }),
     ask: "Suspending" in WebAssembly ? ask : null,
   };

@@ -22,7 +22,7 @@ export interface Host {
   readNow(file: SiteFile): Uint8Array;
   createModule(script: SiteFile): Promise<Core["createModule"]>;
   lock(file: SiteFile): Promise<object>;
-  emit(output: Output): void;
+  emit(label: string, output: Output): void;
   /** Null where Python cannot wait for an answer. */
   ask: ((prompt: string) => Promise<string | undefined>) | null;
   onOpen?(file: SiteFile): void;
@@ -236,10 +236,10 @@ export class Session {
   private startKernel(): void {
     const { index, setup, tier } = this.start;
     for (const name of index.packages) this.pyodide.loadedPackages[name] = "default channel";
-    const emit = (json: string) => {
+    const emit = (label: string, json: string) => {
       const output: Output = JSON.parse(json);
       if (output.output_type === "error") this.lastError = json;
-      this.host.emit(output);
+      this.host.emit(label, output);
     };
     const settings = {
       home: setup.homeDir,

@@ -1,4 +1,4 @@
-"""Runs, plans and grades a page's cells. The messages are described in assets/protocol.ts."""
+"""Runs and grades a page's cells. The messages are described in assets/protocol.ts."""
 
 from ._kernel import Kernel
 

@@ -108,4 +108,4 @@ def attached(outputs: Outputs, main: ModuleType) -> Iterator[None]:
     finally:
         current.reset(token)
         sys.modules["__main__"] = outer_main
-        outputs.close()
+        outputs.end_text()

@@ -8,7 +8,7 @@ from types import FrameType
 
 from ._display import shorten
 from ._outputs import Message
-from ._source import cell_of
+from ._source import cell_of, is_hidden
 
 MAX_MESSAGE_CHARACTERS = 4_000
 MAX_FRAMES = 16
@@ -46,6 +46,8 @@ def _place(filename: str, line: int, running: str) -> str:
     label = cell_of(filename)
     if label is None:
         return f"{re.sub(r'.*/(site-packages|python3[^/]*)/', '', filename)}, line {line}"
+    if is_hidden(filename):
+        return f'The author\'s code for "{label}", line {line}'
     return f"This cell, line {line}" if label == running else f'Cell "{label}", line {line}'
 
 
@@ -80,7 +82,7 @@ def _syntax_lines(error: SyntaxError, running: str) -> Iterator[str]:
         return
     yield f"  {_place(error.filename, error.lineno, running)}"
     text = (linecache.getline(error.filename, error.lineno) or error.text or "").rstrip()
-    if text:
+    if text and not is_hidden(error.filename):
         yield f"    {text.lstrip()}"
         column = (error.offset or 0) - 1 - (len(text) - len(text.lstrip()))
         if 0 <= column <= len(text):
@@ -124,6 +126,8 @@ def error_output(error: BaseException, running: str, available: Sequence[str]) -
         "evalue": message_of(error),
         "traceback": list(_traceback(error, running)),
     }
+    if isinstance(error, NameError) and error.name:
+        output["missing"] = error.name
     if advice := advise(
         error, output["evalue"], [frame for frame, _ in steps_of(error)], available
     ):

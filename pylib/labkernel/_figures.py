@@ -43,6 +43,9 @@ def render(figure: Figure) -> bytes:
 class FigureManager(FigureManagerBase):
     def __init__(self, canvas: Any, num: int | str) -> None:
         super().__init__(canvas, num)
+        # A check looks at figures even after the answer has shown and closed them.
+        if on_open := _options().get("on_open"):
+            on_open(canvas.figure)
         width, height = rcParams["figure.figsize"]
         # A size given in the code wins over the cell's options.
         if tuple(canvas.figure.get_size_inches()) == (width, height):

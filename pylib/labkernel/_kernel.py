@@ -1,122 +1,218 @@
 """Answers the page's requests. Modules that a plain run does not need are imported on demand."""
 
-import builtins
 import json
+import os
+import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from types import ModuleType
+from contextvars import Context, copy_context
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from . import _surroundings
 from ._console import attached, choose_figure_backend
 from ._display import close_figures, show_figures, show_result
-from ._errors import error_output, headline, steps_of
+from ._errors import error_output, headline
 from ._outputs import Message, Outputs, to_json
-from ._plan import Cell, History
-from ._source import execute, register
+from ._source import Names, execute, register
+from .replay import Replay, Step, files_in
+
+if TYPE_CHECKING:
+    from .grade import Grader
 
 _RESERVE_BYTES = 1 << 20
-
-
-def new_main() -> ModuleType:
-    main = ModuleType("__main__")
-    vars(main)["__builtins__"] = builtins
-    return main
 
 
 class Kernel:
     """The Python of one page.
 
-    `emit` receives each output as JSON. `ask` answers `input()`, where the browser can wait.
-    `available` names the packages that can be imported, for the advice on one that cannot.
+    `emit` receives each output as JSON, after the label of its cell. `ask` answers `input()`,
+    where the browser can wait. `available` names the packages that can be imported, for the advice
+    on one that cannot.
     """
 
     def __init__(
         self,
-        emit: Callable[[str], None],
+        emit: Callable[[str, str], None],
         ask: Callable[[str], str] | None = None,
         available: Sequence[str] = (),
     ) -> None:
         self._emit = emit
         self._ask = ask
         self._available = list(available)
-        self._main = new_main()
-        self._names = vars(self._main)
-        self._history = History()
+        self._home = os.getcwd()  # noqa: PTH109 (importing pathlib would slow the plain start)
+        choose_figure_backend()
+        _surroundings.begin()
+        self._page = Replay(random.getrandbits(32), quiet=self._quiet_outputs)
+        # What the reader told `input()`, by the cell's label and the prompt, for use in replays.
+        self._told: dict[tuple[str, str], list[str]] = {}
+        self._may_ask = True
+        self._context = Context()
+        # The names after the last cell that was shown, so that completion knows the cell's own.
+        self._last_names: Names = {}
         # Given up when memory runs out, so that there is room to say so.
         self._reserve = bytes(_RESERVE_BYTES)
-        choose_figure_backend()
 
     async def handle(self, request_json: str) -> str:
         """Answer one request; both it and the reply are JSON."""
-        return to_json(await self._reply(json.loads(request_json)))
+        # Each request is a task of its own, which would otherwise lose the settings that libraries
+        # keep in context variables, such as numpy's print options.
+        for variable, value in self._context.items():
+            variable.set(value)
+        try:
+            return to_json(await self._reply(json.loads(request_json)))
+        finally:
+            self._context = copy_context()
 
     async def _reply(self, request: Message) -> Message:
         match request["type"]:
-            case "plan":
-                cells = [Cell.from_message(cell) for cell in request["cells"]]
-                target = Cell.from_message(request["target"])
-                return {"first": self._history.plan(cells, target, request["also"])}
+            case "rewind":
+                return {"done": self._page.rewind(request["keys"])}
+            case "replay":
+                return await self._replay(request)
+            case "checkpoint":
+                return {"exact": self._page.checkpoint() is not None}
+            case "tasks":
+                return {"tasks": self._page.tasks.running}
             case "run":
-                return {"status": await self._run(request)}
+                return await self._run(request)
+            case "apart":
+                return await self._run_apart(request)
             case "evaluate":
                 return await self._evaluate(request["source"])
-            case "check":
-                from ._grading import Grader
-
-                leftovers = self._history.bound_by(request["label"])
-                return await Grader(request, self._main, leftovers, self._available).grade()
+            case "prepare-check" | "check" | "find-mistake":
+                return await self._grade(request)
             case "complete" | "signature":
-                from ._assist import Assistant
-
-                assistant = Assistant(request, self._names, self._available)
-                # A library's attribute may warn when it is looked up.
-                with attached(Outputs(lambda _: None), self._main):
-                    wanted = request["type"] == "complete"
-                    return assistant.complete() if wanted else assistant.signature()
+                return self._assist(request)
         raise ValueError(f"The kernel has no request of type {request['type']!r}.")
 
-    async def _run(self, request: Message) -> str:
-        label, source, inputs = request["label"], request["source"], request["inputs"]
-        outputs = Outputs(self._emit, self._ask, request["figure"])
-        before = dict(self._names)
-        # A copy, as the cell may change a matrix that the history compares with the next one.
-        self._names.update(json.loads(json.dumps(inputs)))
-        status, failed_at = "ok", None
-        with attached(outputs, self._main):
-            try:
-                show_result(await execute(source, register(label, source), self._names))
-            except MemoryError:
-                self._reserve = b""
-                status, failed_at = "out-of-memory", 1
-                outputs.send(_OUT_OF_MEMORY)
-            except BaseException as error:
-                with suppress(Exception):
-                    show_figures()
-                outputs.end_text()
-                if isinstance(error, SystemExit) and error.code in (None, 0):
-                    outputs.notice("The cell ended at a call to exit().")
-                else:
-                    steps = steps_of(error)
-                    status, failed_at = "error", steps[0][1] if steps else 1
-                    outputs.send(error_output(error, label, self._available))
-            close_figures()
-        rebound = {
-            name
-            for name, value in self._names.items()
-            if name not in before or before[name] is not value
+    async def _replay(self, request: Message) -> Message:
+        """Run a cell above the one that was asked for, and show nothing."""
+        if request["position"] != len(self._page.log):
+            return {"status": "abandoned", "tasks": self._page.tasks.running}
+        self._may_ask = request["mayAsk"]
+        error = await self._page.run(Step.from_message(request))
+        status = self._status(error)
+        if isinstance(error, _NobodyToAskError):
+            status = "abandoned"
+            self._page.log.pop()
+            self._page.spoil()
+        self._may_ask = True
+        return {"status": status, "tasks": self._page.tasks.running}
+
+    async def _run(self, request: Message) -> Message:
+        self._last_names = {}
+        if request.get("checkpoint"):
+            self._page.checkpoint()
+        before = dict(self._page.names)
+        status = await self._show(self._page, request)
+        self._last_names = dict(self._page.names)
+        return {
+            "status": status,
+            "tasks": self._page.tasks.running,
+            "failures": {it.step.label: it.failure for it in self._page.log[:-1] if it.failure},
+            "bound": [
+                name
+                for name, value in self._last_names.items()
+                if before.get(name, before) is not value and str(name).isidentifier()
+            ],
         }
-        self._history.record(label, source, inputs, rebound, failed_at)
+
+    async def _run_apart(self, request: Message) -> Message:
+        """Run code that is no part of the page, after the page has been given new files."""
+        status = await self._show(Replay(random.getrandbits(32)), request)
+        self._page.forget()
+        return {"status": status}
+
+    async def _show(self, replay: Replay, request: Message) -> str:
+        step = Step.from_message(request)
+        self._told = {key: told for key, told in self._told.items() if key[0] != step.label}
+        outputs = Outputs(
+            lambda output: self._emit(step.label, output), self._asker(step), request["figure"]
+        )
+        error = await replay.run(step, outputs, show_result)
+        status = self._status(error)
+        if status == "out-of-memory":
+            outputs.send(_OUT_OF_MEMORY)
+        elif error:
+            with attached(outputs, replay.main), suppress(Exception):
+                show_figures()
+            if isinstance(error, SystemExit) and error.code in (None, 0):
+                outputs.notice("The cell ended at a call to exit().")
+            else:
+                outputs.send(error_output(error, step.label, self._available))
+        close_figures()
         return status
+
+    def _status(self, error: BaseException | None) -> str:
+        if isinstance(error, MemoryError):
+            self._reserve = b""
+            return "out-of-memory"
+        exited = isinstance(error, SystemExit) and error.code in (None, 0)
+        return "error" if error and not exited else "ok"
+
+    def _quiet_outputs(self, step: Step) -> Outputs:
+        return Outputs(lambda _: None, self._asker(step), displays=False)
+
+    def _asker(self, step: Step) -> Callable[[str], str] | None:
+        """Answers a step's `input()` as the reader last did, and asks only what is new."""
+        if (ask := self._ask) is None:
+            return None
+        times_asked: dict[str, int] = {}
+
+        def answer(prompt: str) -> str:
+            told = self._told.setdefault((step.label, prompt), [])
+            times_asked[prompt] = times_asked.get(prompt, 0) + 1
+            if times_asked[prompt] > len(told):
+                if not self._may_ask:
+                    raise _NobodyToAskError
+                told.append(ask(prompt))
+            return told[times_asked[prompt] - 1]
+
+        return answer
 
     async def _evaluate(self, source: str) -> Message:
         source = source.strip()
-        with attached(Outputs(lambda _: None), self._main):
+        page = self._page
+        # The expression might draw from a generator, which a reader's run would not do.
+        page.checkpoint()
+        page.spoil()
+        with attached(Outputs(lambda _: None), page.main):
             try:
-                value = await execute(source, register("inline value", source), dict(self._names))
+                value = await execute(source, register("inline value", source), dict(page.names))
                 return {"text": str(value)}
             except BaseException as error:
                 return {"error": headline(error)}
             finally:
                 close_figures()
+
+    @cached_property
+    def _grader(self) -> "Grader":
+        from .grade import Grader
+
+        return Grader(self._available)
+
+    async def _grade(self, request: Message) -> Message:
+        files = files_in(self._home)
+        try:
+            return await self._grader.answer(request)
+        finally:
+            self._page.surroundings.enter()
+            # The author's cells, run for the check, may have written over the learner's files.
+            if files_in(self._home) != files:
+                self._page.spoil()
+
+    def _assist(self, request: Message) -> Message:
+        from ._assist import Assistant
+
+        assistant = Assistant(request, self._last_names | self._page.names, self._available)
+        # A library's attribute may warn when it is looked up.
+        with attached(Outputs(lambda _: None), self._page.main):
+            return assistant.complete() if request["type"] == "complete" else assistant.signature()
+
+
+class _NobodyToAskError(BaseException):
+    """A cell called `input()` while it was being run ahead of need."""
 
 
 _OUT_OF_MEMORY = {

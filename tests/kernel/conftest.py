@@ -18,4 +18,6 @@ def lab(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     driver = Driver()
     yield driver
+    # This puts back the settings that the test's cells changed.
+    driver.call("rewind", keys=[])
     driver.loop.close()

@@ -42,53 +42,67 @@ class Driver:
     def __init__(self):
         self.loop = asyncio.new_event_loop()
         self.outputs = []
+        self.labels = []
         self.start()
 
     def start(self, ask=None):
         self.kernel = Kernel(self.receive, ask, ["numpy", "pandas", "scikit-learn"])
 
-    def receive(self, text):
+    def receive(self, label, text):
         self.outputs.append(strict_loads(text))
+        self.labels.append(label)
 
     def call(self, kind, **request):
         reply = self.kernel.handle(json.dumps({"type": kind, **request}))
         return strict_loads(self.loop.run_until_complete(reply))
 
-    def run(self, source, label="cell", inputs=None, figure=None):
-        self.outputs = []
+    def run(self, source, label="cell", inputs=None, figure=None, **more):
+        """Run one more step, after whatever has run so far."""
+        self.outputs, self.labels = [], []
         source = dedent(source).removeprefix("\n")
-        reply = self.call(
-            "run", label=label, source=source, inputs=inputs or {}, figure=figure or {}
-        )
-        return Ran(reply["status"], self.outputs)
+        request = {"label": label, "source": source, "inputs": inputs or {}, "figure": figure or {}}
+        self.reply = self.call("run", **request | more)
+        return Ran(self.reply["status"], self.outputs)
 
-    def plan(self, sources, target=-1, also=(), setup=(), inputs=None):
-        """The positions of the cells to run first. Each cell's label is its position."""
-        cells = [
-            {
-                "label": str(index),
-                "source": source,
-                "setup": index in setup,
-                "inputs": (inputs or {}).get(index, []),
-            }
-            for index, source in enumerate(sources)
-        ]
-        reply = self.call("plan", cells=cells[:target], target=cells[target], also=list(also))
-        return [int(label) for label in reply["first"]]
+    def get_ready(self, steps, may_ask=True, most=None):
+        """Bring the kernel to the end of the steps, and give how many had to be replayed."""
+        done = self.call("rewind", keys=[step["key"] for step in steps])["done"]
+        for position, step in list(enumerate(steps))[done:][:most]:
+            if (
+                self.call("replay", position=position, mayAsk=may_ask, **step)["status"]
+                == "abandoned"
+            ):
+                break
+        return len(steps) - done
 
-    def press(self, sources, target=-1, **options):
-        """Press Run on one cell of a page: the positions run first, and the cell's own result."""
-        first = self.plan(sources, target, **options)
-        for index in first:
-            self.run(sources[index], str(index))
-        return first, self.run(sources[target], str(target % len(sources)))
+    def press(self, page, target=-1):
+        """Press Run on one cell of a page, which is a list of sources or of steps' fields."""
+        *above, own = steps_of(page)[: target % len(page) + 1]
+        self.replayed = self.get_ready(above)
+        return self.run(**own, checkpoint=True)
 
-    def check(self, answer, solution, check, mistakes=()):
-        return self.call(
-            "check",
-            label="exercise",
-            source=dedent(answer),
-            solution=dedent(solution),
-            check=dedent(check),
-            mistakes=[dedent(mistake) for mistake in mistakes],
-        )
+    def check(self, answer, solution, check, mistakes=(), above=()):
+        """Press Check. `above` holds the author's cells."""
+        exercise = {
+            "label": "exercise",
+            "above": steps_of(above),
+            "inputs": {},
+            "solution": dedent(solution),
+            "check": dedent(check),
+            "mistakes": [dedent(mistake) for mistake in mistakes],
+        }
+        request = {"exercise": exercise, "source": dedent(answer)}
+        self.prepared = self.call("prepare-check", **request)
+        grade = self.call("check", **request)
+        if grade["grade"] != "correct":
+            mistake = self.call("find-mistake", **request).get("mistake")
+            grade |= {} if mistake is None else {"mistake": mistake}
+        return grade
+
+
+def steps_of(page):
+    """Each cell's label is its position."""
+    cells = [cell if isinstance(cell, dict) else {"source": dedent(cell)} for cell in page]
+    return [
+        {"label": str(place), "key": f"{place} {cell}", **cell} for place, cell in enumerate(cells)
+    ]

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from labkernel._compare import difference
+from labkernel.grade._compare import difference
 
 PRECISION = "def precision(y, p):\n    return y[p == 1].mean()"
 RECALL = "def precision(y, p):\n    return p[y == 1].mean()"
@@ -54,7 +54,7 @@ def test_a_mistake_must_match_on_every_case(lab):
         ("def precision(y, p):\n    return y ______ p", "blank"),
         ("def precision(y, p):\n    print(y[p == 1].mean())", "prints its answer"),
         ("def precision(y, p):\n    return 0.5", "wrong value"),
-        ("def precision(y, p):\n    return '0.5'", "got text"),
+        ("def precision(y, p):\n    return '0.5'", "one number, not text"),
         ("precision = 0.5", "not a function"),
         ("", "`precision` is not defined"),
     ],
@@ -79,18 +79,50 @@ def test_names_from_an_earlier_attempt_do_not_count(lab):
 
 
 def test_the_pages_own_name_does_not_stand_in_for_the_answer(lab):
-    lab.run(PRECISION, "lesson")
-    assert precision(lab, "pass")["grade"] == "incorrect"
+    assert lab.check("pass", PRECISION, CASES, above=[PRECISION])["grade"] == "incorrect"
 
 
-def test_what_an_attempt_overwrote_comes_back_before_a_check(lab):
-    page = ["import math", "xs = [1, 2]", "import math\nxs.append(3)"]
-    lab.plan(page)
-    lab.run(page[1], "1")
-    lab.run(page[2], "exercise")
-    solution = "n = math.fsum(xs)"
-    assert lab.press(page, also=[solution])[0] == [1]
-    assert lab.check("n = math.floor(sum(xs))", solution, "check.value('n')")["grade"] == "correct"
+@pytest.mark.parametrize("edit", ["np = 5", "xs = [", "", "import math\nmath.fsum = None"])
+def test_a_verdict_does_not_depend_on_what_the_learner_has_run(lab, edit):
+    above = ["import math, numpy as np", "xs = [1, 2]"]
+    lab.press([above[0], edit, "1"])
+    solution = "n = math.fsum(np.array(xs))"
+    assert lab.check("n = sum(xs)", solution, "check.value('n')", above=above)["grade"] == "correct"
+
+
+def test_a_verdict_does_not_depend_on_earlier_answers(lab):
+    above = ["level = [3, 1, 2]\nnumbers = (n for n in level)"]
+    check = "check.that(lambda answer: answer.first == level[0], 'Not the first.')"
+    for answer, grade in [
+        ("level.sort()\nfirst = level[0]", "incorrect"),
+        ("first = next(numbers)", "correct"),
+        ("first = level[0]\nlevel.clear()", "correct"),
+        ("first = next(numbers)", "correct"),
+    ]:
+        assert lab.check(answer, "first = next(numbers)", check, above=above)["grade"] == grade
+
+
+def test_a_trial_changes_what_follows_from_the_given_data(lab):
+    above = ["y = [1, 0, 1]\nn = len(y)", "pairs = list(enumerate(y))"]
+    check = "check.value('share', given=[{'y': [1, 0, 0, 0]}])"
+
+    def grade(expression):
+        return lab.check(f"share = {expression}", "share = sum(y) / len(y)", check, above=above)
+
+    assert grade("sum(y[i] for i in range(n)) / n")["grade"] == "correct"
+    assert grade("sum(v for _, v in pairs) / len(pairs)")["grade"] == "correct"
+    assert "other values in `y`" in grade("sum(y) / 3")["message"]
+
+
+def test_given_data_that_the_cells_above_cannot_use_reaches_the_exercise_alone(lab):
+    above = ["y = [1, 0, 1]", "third = y[2]"]
+    check = "check.value('n', given=[{'y': [1]}])"
+    assert (
+        lab.check("n = sum(y) + third", "n = third + sum(y)", check, above=above)["grade"]
+        == "correct"
+    )
+    assert lab.prepared["shallow"] == ["y"]
+    assert lab.check("n = 3", "n = third + sum(y)", check, above=above)["grade"] == "incorrect"
 
 
 @pytest.mark.parametrize(
@@ -99,11 +131,11 @@ def test_what_an_attempt_overwrote_comes_back_before_a_check(lab):
 )
 @pytest.mark.parametrize("data", ["", "y = [1, 0, 1]\n"])
 def test_a_constant_fails_on_other_variables(lab, check, template, data):
-    lab.run("y = [1, 0, 1]\ndef count(): return y.count(1)", "page")
+    above = ["y = [1, 0, 1]\ndef count(): return y.count(1)"]
 
     def grade(expression):
         answer, solution = (data + template.format(each) for each in (expression, "sum(y)"))
-        return lab.check(answer, solution, f"check.{check}given=[{{'y': [1, 1, 1]}}])")
+        return lab.check(answer, solution, f"check.{check}given=[{{'y': [1, 1, 1]}}])", above=above)
 
     assert grade("float(count())")["grade"] == "correct"
     assert grade("2")["failure"]["input"] == "y = [1, 1, 1]"
@@ -140,15 +172,24 @@ def test_checking_leaves_the_page_alone(lab):
     page = """
         import random, numpy as np
         xs, log, rng = [1], [], np.random.default_rng(0)
-        def note(): log.append(1)
+        table = {'f': lambda: log.append(1)}
         np.random.seed(0); random.seed(0)
     """
-    lab.run(page, "page")
-    undisturbed = lab.run(state).value
-    lab.run(page, "page")
-    code = "xs.append(2); note(); new = rng.random(), np.random.rand(), random.random()"
-    assert lab.check(code, code, "xs.clear(); check.value('new')")["grade"] == "correct"
-    assert lab.run(state).value == undisturbed
+    undisturbed = lab.press([page, state]).value
+    lab.press([page])
+    code = "xs.append(2); table['f'](); new = rng.random(), np.random.rand(), random.random()"
+    assert (
+        lab.check(code, code, "xs.clear(); check.value('new')", above=[page])["grade"] == "correct"
+    )
+    assert lab.press([page, state]).value == undisturbed
+    assert lab.replayed == 0
+
+
+def test_checking_does_not_leave_the_authors_file_in_place_of_the_learners(lab):
+    write = "from pathlib import Path\nPath('f').write_text({!r})"
+    lab.press([write.format("mine")])
+    lab.check("x = 1", "x = 1", "check.value('x')", above=[write.format("the author's")])
+    assert lab.press([write.format("mine"), "Path('f').read_text()"]).value == "'mine'"
 
 
 @pytest.mark.parametrize(
@@ -168,6 +209,7 @@ def test_checking_leaves_the_page_alone(lab):
 def test_a_broken_exercise_is_the_authors_fault(lab, solution, check):
     grade = lab.check("x = 1", solution, check)
     assert (grade["grade"], "author's fault" in grade["message"]) == ("error", True)
+    assert solution not in str(grade)
 
 
 TABLE = pd.DataFrame({"a": [1.0, np.nan], "b": ["x", "y"]})
@@ -187,6 +229,9 @@ TABLE = pd.DataFrame({"a": [1.0, np.nan], "b": ["x", "y"]})
         ({"a": [1], "b": 2}, {"b": 2.0, "a": np.ones(1)}),
         ({"a": 1}, pd.Series({"a": 1})),
         ({1, 2}, [2, 1]),
+        (ValueError("a"), ValueError("a")),
+        (pd.Timestamp("2020-01-01"), np.datetime64("2020-01-01")),
+        (pd.Series([1, 2], [7, 9]), pd.Series([1, 2])),
         (pd.Series([1, 2]), [1, 2]),
         (TABLE, TABLE[["b", "a"]].set_axis([5, 6])),
         (np.eye(2), pd.DataFrame(np.eye(2))),
@@ -203,7 +248,7 @@ def test_equal_by_value(expected, got):
         (1e-9, 0, ""),
         (0, np.nan, ""),
         ("a", "b", ""),
-        (1, np.ones(3), "a single number"),
+        (1, np.ones(3), "one number"),
         (np.ones(2), np.ones((2, 1)), "shape"),
         (np.array([[1, 2], [3, 4]]), np.array([[1, 3], [2, 4]]), "[0][1]"),
         ([1, 2], [1], "length"),
@@ -211,14 +256,38 @@ def test_equal_by_value(expected, got):
         (TABLE, TABLE[["a"]], "columns"),
         (TABLE, TABLE.fillna(0), "['a'][1]"),
         (pd.Series({"a": 1}), pd.Series({"b": 1}), "labelled"),
+        (pd.Series([5, 3], [0, 1]), pd.Series([5, 3], [1, 0]), "[0]"),
+        (pd.Series([0, 0, 1]).value_counts(), pd.Series([1, 1, 0]).value_counts(), "[0]"),
+        (pd.Timestamp("2020-01-01"), pd.Timestamp("2021-01-01"), ""),
+        (np.array(["2020-01-01"], "M8[ns]"), np.array(["2020-01-02"], "M8[ns]"), "[0]"),
+        (ValueError("a"), ValueError("b"), ""),
+        (ValueError("a"), KeyError("a"), ""),
+        (int, float, ""),
+        ([1, 2], {1, 2}, "order"),
     ],
 )
 def test_different(expected, got, reason):
-    assert reason in difference(expected, got)
+    assert reason in difference(expected, got).reason
 
 
 def test_the_manuals_examples_pass_their_own_solutions(lab):
     manual = (Path(__file__).parents[2] / "docs/exercises.md").read_text()
     examples = re.findall(r"(?s)```python\n# Solution\n(.*?)# Check\n(.*?)```", manual)
-    lab.run("import numpy as np\ny_true = np.array([1, 0, 1])\ny_pred = np.array([1, 1, 1])")
-    assert {lab.check(code, code, check)["grade"] for code, check in examples} == {"correct"}
+    above = [re.search(r"(?s)```python\n# Above\n(.*?)```", manual)[1]]
+    grades = [lab.check(code, code, check, above=above) for code, check in examples]
+    assert {grade["message"] for grade in grades} == {"Correct."}
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "from dataclasses import dataclass\n@dataclass(slots=True)\nclass P:\n    x: int",
+        "class P:\n    __slots__ = ['x']\n    def __init__(self, x): self.x = x",
+        "class P(Exception): pass",
+        "import enum\nclass P(enum.Enum):\n    A = 1\n    B = 2",
+    ],
+)
+def test_objects_of_the_programs_own_classes_are_compared_by_what_they_hold(lab, definition):
+    one, two = (f"{definition}\np = P({n})" for n in (1, 2))
+    grades = [lab.check(answer, one, "check.value('p')")["grade"] for answer in (one, two)]
+    assert grades == ["correct", "incorrect"]

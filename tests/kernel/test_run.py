@@ -17,7 +17,7 @@ def test_a_plain_run_imports_nothing_heavy():
     script = """
 import json, sys, labkernel
 request = {"type": "run", "label": "a", "source": "1 + 1", "inputs": {}, "figure": {}}
-next(labkernel.Kernel(lambda _: None).handle(json.dumps(request)).__await__(), None)
+next(labkernel.Kernel(lambda *_: None).handle(json.dumps(request)).__await__(), None)
 print(sorted({"numpy", "asyncio", "inspect", "difflib", "pydoc"} & set(sys.modules)))
 """
     pylib = _outputs.__file__.rsplit("labkernel", 1)[0]
@@ -101,7 +101,8 @@ def test_text_stays_with_its_cell(lab):
         print("a", end="")
     """)
     second = lab.run("await task\nprint('<b>x</b>')", "other")
-    assert (first.stream(), second.stream(), second.bundles) == ("a", "<b>x</b>\n", [])
+    own = [it for it, label in zip(second.outputs, lab.labels, strict=True) if label == "other"]
+    assert (first.stream(), "".join(it["text"] for it in own)) == ("a", "<b>x</b>\n")
 
 
 def test_bundles(lab):

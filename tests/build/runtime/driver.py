@@ -17,7 +17,7 @@ def run(python, source, timeout=600):
 
 def printed(python, source):
     result = run(python, source)
-    assert result.reply == {"status": "ok"}, result.outputs[-1]
+    assert result.reply["status"] == "ok", result.outputs[-1]
     return "".join(it["text"] for it in result.outputs if it.get("name") == "stdout").strip()
 
 

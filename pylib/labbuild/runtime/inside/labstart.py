@@ -15,7 +15,7 @@ from pyodide.ffi import run_sync
 
 def start(
     settings_json: str,
-    emit: Callable[[str], None],
+    emit: Callable[[str, str], None],
     ask: Callable[[str], Awaitable[str | None]] | None,
 ) -> Callable[[str], Awaitable[str]]:
     settings = json.loads(settings_json)

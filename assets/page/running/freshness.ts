@@ -1,0 +1,107 @@
+/** Marks each output that no longer follows from the code and the controls above it. */
+
+import type { Cell } from "../cell";
+import { mentions, type Program } from "./program";
+
+/** For each cell, in running order, what the cells below it depend on. */
+export interface Basis {
+  code: string[];
+  controls: string[];
+}
+
+export class Freshness {
+  readonly #saved: Basis;
+  #now: Basis | undefined;
+  readonly #ofOutput = new Map<Cell, Basis>();
+  /** How often each cell has been given new answers to `input()`. */
+  readonly #timesAsked = new Map<Cell, number>();
+  #isDue = false;
+
+  constructor(readonly program: Program) {
+    const { cells, controls, exercises } = program;
+    this.#saved = {
+      code: cells.map(({ data }) => (data.exercise ? "" : data.source)),
+      controls: cells.map((cell) => JSON.stringify(program.inputs(cell, ({ data }) => data.value))),
+    };
+    const changed = () => this.changed();
+    for (const cell of cells) {
+      for (const event of ["edit", "approve"]) cell.addEventListener(event, changed);
+      cell.addEventListener("reset", () => this.outputRestsOn(cell, this.#saved));
+    }
+    for (const source of [...controls, ...exercises.values()]) {
+      for (const event of ["input", "restore", "pass", "change"]) {
+        source.addEventListener(event, changed);
+      }
+    }
+  }
+
+  get now(): Basis {
+    const { program } = this;
+    this.#now ??= {
+      code: program.cells.map((cell) => this.#codeOf(cell)),
+      controls: program.cells.map((cell) => JSON.stringify(program.inputs(cell))),
+    };
+    return this.#now;
+  }
+
+  outputRestsOn(cell: Cell, basis: Basis): void {
+    this.#ofOutput.set(cell, basis);
+    this.markSoon();
+  }
+
+  wasAsked(cell: Cell): void {
+    this.#timesAsked.set(cell, (this.#timesAsked.get(cell) ?? 0) + 1);
+    this.changed();
+  }
+
+  changed(): void {
+    this.#now = undefined;
+    this.markSoon();
+  }
+
+  /** An import may change a thousand cells at once, and they are then marked once. */
+  markSoon(): void {
+    if (!this.#isDue) queueMicrotask(() => this.#mark());
+    this.#isDue = true;
+  }
+
+  #codeOf(cell: Cell): string {
+    const { exercise } = cell.data;
+    const standIn = this.program.standIn(cell);
+    if (!exercise) return [cell.source, standIn, this.#timesAsked.get(cell)].join("");
+    // Where the check compares an answer with the solution, the two give the same results below.
+    if (standIn || !exercise.open) return "";
+    const isUsedBy = (other: Cell) =>
+      other !== cell && exercise.asked.some((name) => mentions(other.source, name));
+    return this.program.cells.some(isUsedBy) ? cell.source : "";
+  }
+
+  #mark(): void {
+    this.#isDue = false;
+    const { now } = this;
+    const changesSince = new Map<Basis, { code: number; controls: number }>();
+    let hasOwnCode = false;
+    this.program.cells.forEach((cell, place) => {
+      const basis = this.#ofOutput.get(cell) ?? this.#saved;
+      const first = changesSince.get(basis) ?? {
+        code: firstDifference(basis.code, now.code),
+        controls: firstDifference(basis.controls, now.controls),
+      };
+      changesSince.set(basis, first);
+      hasOwnCode ||= cell.isEdited && !cell.data.exercise;
+      // Only the author's code is known to make no use of the controls above it.
+      const followsControls = cell.data.followsControls || hasOwnCode || cell.isEdited;
+      // A figure that is being redrawn would otherwise flicker under the reader's hand.
+      if (cell.isBusy) return;
+      cell.isBehindPage =
+        first.code < place ||
+        basis.controls[place] !== now.controls[place] ||
+        (followsControls && first.controls < place);
+    });
+  }
+}
+
+function firstDifference(these: string[], those: string[]): number {
+  const place = these === those ? -1 : these.findIndex((each, index) => each !== those[index]);
+  return place < 0 ? Number.POSITIVE_INFINITY : place;
+}

@@ -1,0 +1,105 @@
+/** The page as one program: which code stands for each cell when a cell below it runs. */
+
+import type { ExerciseCode, Json, KeyedStep, Step } from "../../protocol";
+import type { Cell } from "../cell";
+import type { Control } from "../control";
+import type { Exercise } from "../exercise";
+import type { ExerciseData } from "../page-data";
+
+/** Why the code in a cell's editor is not what runs. */
+export type StandIn = "unsolved" | "stopped" | "unapproved";
+
+export interface Part {
+  cell: Cell;
+  step: KeyedStep;
+  standIn?: StandIn;
+}
+
+export class Program {
+  /** In the order in which they run, which puts the hidden setup cells first. */
+  readonly cells: Cell[];
+  readonly #keys = new Map<string, number>();
+
+  constructor(
+    cells: Cell[],
+    readonly exercises: Map<Cell, Exercise>,
+    readonly controls: Control[],
+  ) {
+    this.cells = [...cells.filter(isSetup), ...cells.filter((cell) => !isSetup(cell))];
+  }
+
+  /** The cell as it runs when the reader asks for it. */
+  own(cell: Cell): Part {
+    return { cell, step: this.#keyed(this.#step(cell, cell.source)) };
+  }
+
+  above(target: Cell): Part[] {
+    return this.#before(target).map((cell) => {
+      const standIn = this.standIn(cell);
+      return { cell, standIn, step: this.#keyed(this.#offer(cell, standIn)) };
+    });
+  }
+
+  standIn(cell: Cell): StandIn | undefined {
+    const { source, data, isUnapproved } = cell;
+    const wasStopped = source === cell.runaway;
+    if (data.exercise) {
+      const hasPassed = this.exercises.get(cell)?.passed === source;
+      if (!hasPassed) return "unsolved";
+    }
+    if (isUnapproved) return "unapproved";
+    // The build saw the author's own code end, so it was only slow.
+    return wasStopped && (cell.isEdited || !data.finishes) ? "stopped" : undefined;
+  }
+
+  /** The exercise with the author's cells above it, and the controls as the author set them. */
+  exerciseCode(cell: Cell, { check, solution, mistakes }: ExerciseData): ExerciseCode {
+    const inputsOf = (each: Cell) => this.inputs(each, (control) => control.data.value);
+    const above = this.#before(cell).map((each) => {
+      const step = each.data.exercise ? this.#authors(each) : this.#step(each, each.data.source);
+      return { ...step, source: each.data.endless ? "" : step.source, inputs: inputsOf(each) };
+    });
+    return { label: cell.label, above, inputs: inputsOf(cell), check, solution, mistakes };
+  }
+
+  inputs(cell: Cell, read = (control: Control): Json => control.value): Step["inputs"] {
+    const names = cell.data.options.input;
+    const controls = names ? this.controls.filter(({ name }) => names.includes(name)) : [];
+    return Object.fromEntries(controls.map((control) => [control.name, read(control)]));
+  }
+
+  #before(cell: Cell): Cell[] {
+    return this.cells.slice(0, this.cells.indexOf(cell));
+  }
+
+  #offer(cell: Cell, standIn: StandIn | undefined): Step {
+    const { exercise } = cell.data;
+    if (standIn) return this.#authors(cell);
+    if (!exercise) return this.#step(cell, cell.source);
+    return { ...this.#authors(cell), answer: cell.source, asked: exercise.asked };
+  }
+
+  #authors(cell: Cell): Step {
+    const { exercise, source, finishes } = cell.data;
+    if (exercise) return { ...this.#step(cell, exercise.solution), hidden: true };
+    return this.#step(cell, finishes ? source : "");
+  }
+
+  #step(cell: Cell, source: string): Step {
+    return { label: cell.label, source, inputs: this.inputs(cell) };
+  }
+
+  #keyed(step: Step): KeyedStep {
+    const text = JSON.stringify(step);
+    const key = this.#keys.get(text) ?? this.#keys.size;
+    this.#keys.set(text, key);
+    return { ...step, key };
+  }
+}
+
+const isSetup = (cell: Cell) => cell.data.options.context === "setup";
+
+/** Whether the code holds this name as a word. It serves only to choose what to tell the reader. */
+export function mentions(source: string, name: string): boolean {
+  return source.split(/[^\p{L}\p{N}_]+/u).includes(name);
+}

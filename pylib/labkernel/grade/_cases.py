@@ -1,0 +1,280 @@
+"""The kinds of case in a check. Each observes a program, then judges it against the solution."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from .._source import Names
+from ..replay import copied
+from . import _models
+from ._compare import Difference, Samples, difference, prediction_difference, tokens
+from ._drawn import Drawing, first_missing
+from ._shown import shown, shown_apart, shown_call
+
+MAX_YIELDED = 100_000
+
+
+class Undefined(AttributeError):
+    """The program lacks a name that the check asks for."""
+
+
+class Finished(NamedTuple):
+    """A program that has run to its end."""
+
+    names: Names
+    result: Any
+    printed: str
+    drawing: Drawing | None
+    # The functions in it that return a value in at least one branch.
+    returning: frozenset[str]
+    # Filled in with each name that the check looks at.
+    asked: set[str]
+
+    def lookup(self, name: str) -> Any:
+        self.asked.add(name)
+        if name not in self.names:
+            raise Undefined(f"`{name}` is not defined")
+        return self.names[name]
+
+
+class Seen(NamedTuple):
+    """What one program did in one case."""
+
+    value: Any = None
+    printed: str = ""
+    # A call's arguments afterwards, or what a predicate looked at.
+    traces: Any = None
+    error: BaseException | None = None
+    # Whether the function that was called has a `return` with a value somewhere.
+    returning: bool = False
+    # The two sides of an `assert` that failed, with the expected one first.
+    unequal: tuple[Any, ...] = ()
+
+
+class Failure(NamedTuple):
+    message: str
+    expected: str = ""
+    got: str = ""
+    # The call that was made, where the case did not know it beforehand.
+    call: str = ""
+
+
+class Arguments(NamedTuple):
+    positional: tuple[Any, ...]
+    keywords: Names
+
+
+def _kept(value: Any) -> Any:
+    return list(islice(value, MAX_YIELDED)) if isinstance(value, Iterator) else copied(value)
+
+
+def _supply(value: Any) -> Callable[[], Any]:
+    """Makes a new copy of an argument for each call, even of one that is used up by reading."""
+    kept = _kept(value)
+    return lambda: iter(copied(kept)) if isinstance(value, Iterator) else copied(kept)
+
+
+class Case:
+    """One thing to observe in the answer and the solution, after running each with `given`."""
+
+    call = ""
+    # Whether it looks at what the program itself does, and not only at the functions it defines.
+    judges_running = False
+    samples: Samples = ()
+
+    def __init__(self, given: Names, tolerance: float | None) -> None:
+        self.given = given
+        self.tolerance = tolerance
+
+    async def observe(self, program: Finished) -> Seen:
+        raise NotImplementedError
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        raise NotImplementedError
+
+    def alike(self, one: Seen, other: Seen) -> bool:
+        return self.judge(one, other) is None
+
+    def describe(self, expected: Seen) -> str:
+        return expected.printed.rstrip() if expected.value is None else shown(expected.value)
+
+    def fault_in(self, solution: Seen) -> str | None:
+        """Why this case cannot grade anything, if it cannot."""
+        if isinstance(solution.value, FunctionType):
+            return "functions cannot be compared as values; use check.calls."
+        return None
+
+    def compare(self, message: str, expected: Any, got: Any) -> Failure | None:
+        return _failure(
+            message, difference(expected, got, self.tolerance, self.samples), expected, got
+        )
+
+    def compare_text(self, expected: str, got: str, wording: bool = True) -> Failure | None:
+        if difference(tokens(expected, wording), tokens(got, wording), self.tolerance) is None:
+            return None
+        message = "What your code prints is not right." if got else "Your code prints nothing."
+        return Failure(message, expected.rstrip(), got.rstrip())
+
+
+def _failure(message: str, found: Difference | None, expected: Any, got: Any) -> Failure | None:
+    if found is None:
+        return None
+    evidence = shown_apart(*(found.evidence or (expected, got)))
+    return Failure(f"{message} {found.reason}".strip(), *evidence)
+
+
+class Call(Case):
+    def __init__(
+        self, name: str, arguments: Arguments, given: Names, tolerance: float | None
+    ) -> None:
+        super().__init__(given, tolerance)
+        self.name = name
+        self.positional = [_supply(each) for each in arguments.positional]
+        self.keywords = {key: _supply(each) for key, each in arguments.keywords.items()}
+        positional, keywords = self._arguments()
+        self.call = shown_call(name, positional, keywords)
+        tables = filter(_models.is_rows, [*positional, *keywords.values()])
+        self.samples = [("the rows that it was given", rows) for rows in tables]
+
+    def _arguments(self) -> Arguments:
+        keywords = {key: make() for key, make in self.keywords.items()}
+        return Arguments(tuple(make() for make in self.positional), keywords)
+
+    async def observe(self, program: Finished) -> Seen:
+        function = program.lookup(self.name)
+        if not callable(function):
+            raise Undefined(f"`{self.name}` is not a function")
+        positional, keywords = self._arguments()
+        value = _kept(function(*positional, **keywords))
+        return Seen(value, traces=positional, returning=self.name in program.returning)
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        if expected.value is not None and got.value is None:
+            if got.returning:
+                fault = "returns a value for some inputs, but gives `None` for this one."
+            elif got.printed:
+                fault = "prints its answer but does not return it: use `return`."
+            else:
+                fault = "returns nothing: use `return`."
+            return Failure(f"`{self.name}` {fault}", shown(expected.value), "None")
+        if expected.value is None and expected.printed:
+            return self.compare_text(expected.printed, got.printed)
+        failure = self.compare(f"`{self.name}` returns a wrong value.", expected.value, got.value)
+        if failure or expected.value is not None:
+            return failure
+        message = f"`{self.name}` does not leave its arguments as it should."
+        return self.compare(message, expected.traces, got.traces)
+
+    def alike(self, one: Seen, other: Seen) -> bool:
+        if one.value is None and bool(one.printed) != bool(other.printed):
+            return False
+        return super().alike(one, other)
+
+
+class Value(Case):
+    judges_running = True
+
+    def __init__(self, name: str, given: Names, tolerance: float | None) -> None:
+        super().__init__(given, tolerance)
+        self.name = name
+
+    async def observe(self, program: Finished) -> Seen:
+        return Seen(_kept(program.lookup(self.name)))
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        return self.compare(f"`{self.name}` is not right.", expected.value, got.value)
+
+
+class Model(Value):
+    def __init__(self, name: str, rows: Any, given: Names, tolerance: float | None) -> None:
+        super().__init__(name, given, tolerance)
+        self.rows = _supply(rows)
+
+    async def observe(self, program: Finished) -> Seen:
+        model = program.lookup(self.name)
+        if not any(hasattr(model, method) for method in ("predict", "transform")):
+            raise Undefined(f"`{self.name}` is not a model")
+        return Seen(_models.predictions(model, self.rows()))
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        found = prediction_difference(expected.value, got.value, "some rows", self.tolerance)
+        return _failure(
+            f"`{self.name}` is not right.", found, list(expected.value), list(got.value)
+        )
+
+    def describe(self, expected: Seen) -> str:
+        return ""
+
+
+class Result(Case):
+    judges_running = True
+
+    async def observe(self, program: Finished) -> Seen:
+        return Seen(_kept(program.result), program.printed)
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        if got.value is None and expected.value is not None:
+            advice = "without print()" if got.printed else "on its own"
+            message = f"The last line gives no value: end with the answer {advice}."
+            return Failure(message, shown(expected.value), "None")
+        return self.compare("The last line has a wrong value.", expected.value, got.value)
+
+    def fault_in(self, solution: Seen) -> str | None:
+        if solution.value is None:
+            return "the last line of its solution has no value."
+        return super().fault_in(solution)
+
+
+class Printed(Case):
+    judges_running = True
+
+    def __init__(self, wording: bool, given: Names, tolerance: float | None) -> None:
+        super().__init__(given, tolerance)
+        self.wording = wording
+
+    async def observe(self, program: Finished) -> Seen:
+        return Seen(printed=program.printed)
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        return self.compare_text(expected.printed, got.printed, self.wording)
+
+    def fault_in(self, solution: Seen) -> str | None:
+        silent = not self.given and self.alike(solution, Seen())
+        return "its solution prints nothing to compare." if silent else None
+
+
+class Figure(Case):
+    judges_running = True
+
+    def __init__(self, labelled: bool, given: Names, tolerance: float | None) -> None:
+        super().__init__(given, tolerance)
+        self.labelled = labelled
+
+    async def observe(self, program: Finished) -> Seen:
+        return Seen(program.drawing)
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        if got.value is None:
+            return Failure("Your code shows no figure. A chart shows when it is the last line.")
+        if (point := first_missing(expected.value, got.value, self.tolerance)) is not None:
+            message = f"The figure should show the point {shown(point, 3)}, and does not."
+            return Failure(message, self.describe(expected), self.describe(got))
+        if self.labelled and not got.value.labelled:
+            return Failure("The figure shows the right values. Now give each axis a label.")
+        return None
+
+    def alike(self, one: Seen, other: Seen) -> bool:
+        if one.value is None or other.value is None:
+            return one.value is other.value
+        pairs = (one.value, other.value), (other.value, one.value)
+        return all(first_missing(*pair, self.tolerance) is None for pair in pairs)
+
+    def describe(self, expected: Seen) -> str:
+        return shown(expected.value.points, 3)
+
+    def fault_in(self, solution: Seen) -> str | None:
+        if solution.value is None or not solution.value.points:
+            return "its solution draws nothing to compare."
+        failure = self.judge(solution, solution)
+        return failure and f"its solution fails the check: {failure.message}"

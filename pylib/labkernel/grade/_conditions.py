@@ -1,0 +1,149 @@
+"""Cases that hold an answer to conditions, in `check.that` or `assert`, and not to a solution."""
+
+import ast
+from collections.abc import Callable
+from functools import wraps
+from types import FunctionType
+from typing import Any
+
+from .._source import Names, call_of, execute, parse
+from ..replay import copied
+from ._cases import Case, Failure, Finished, Seen
+from ._compare import ONE_NUMBER, difference, kind_of
+from ._shown import shown, shown_apart, shown_call
+
+# Stands for the result of a call that raised.
+_UNFINISHED = object()
+
+
+class _Traced:
+    """A program's names as attributes. It notes what is looked at, to tell wrong answers apart."""
+
+    def __init__(self, program: Finished, traces: list[tuple[str, Any]]) -> None:
+        self.__program = program
+        self.__traces = traces
+
+    def __getattr__(self, name: str) -> Any:
+        value = self.__program.lookup(name)
+        if not isinstance(value, FunctionType):
+            self.__traces.append((name, copied(value)))
+            return value
+
+        @wraps(value)
+        def noted(*positional: Any, **keywords: Any) -> Any:
+            # Noted beforehand too, so that a call which raises can be named.
+            self.__traces.append((shown_call(name, positional, keywords), _UNFINISHED))
+            place = len(self.__traces) - 1
+            returned = value(*positional, **keywords)
+            self.__traces[place] = self.__traces[place][0], copied(returned)
+            return returned
+
+        return noted
+
+
+def evidence_in(traces: list[tuple[str, Any]]) -> tuple[str, str]:
+    """The last call that a predicate made, if any, and what the answer gave it."""
+    if traces and not traces[-1][0].isidentifier():
+        call, returned = traces[-1]
+        return call, "" if returned is _UNFINISHED else shown(returned)
+    values = {name: value for name, value in traces if name.isidentifier()}
+    return "", "\n".join(f"{name} = {shown(value)}" for name, value in values.items())
+
+
+class That(Case):
+    def __init__(self, predicate: Callable[[Any], object], message: str, given: Names) -> None:
+        super().__init__(given, None)
+        self.predicate = predicate
+        self.message = message
+
+    async def observe(self, program: Finished) -> Seen:
+        traces: list[tuple[str, Any]] = []
+        try:
+            return Seen(bool(self.predicate(_Traced(program, traces))), traces=traces)
+        except Exception as error:
+            return Seen(False, traces=traces, error=error)
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        if got.value:
+            return None
+        call, gave = evidence_in(got.traces)
+        return Failure(self.wrong_kind(expected, got) or self.explain(got), "", gave, call)
+
+    def explain(self, got: Seen) -> str:
+        if got.error is None:
+            return self.message
+        if isinstance(got.error, AssertionError):
+            return str(got.error).strip() or self.message
+        # The condition was never decided, so its message may not be true of this answer.
+        return f"Your answer is not of the form that the exercise asks for ({got.error})."
+
+    def wrong_kind(self, expected: Seen, got: Seen) -> str | None:
+        """Where the solution has one number and the answer has not, nothing else matters yet."""
+        wanted = dict(expected.traces)
+        for name, value in got.traces:
+            if name not in wanted or value is _UNFINISHED:
+                continue
+            kinds = kind_of(wanted[name]), kind_of(value)
+            if kinds[0] != kinds[1] and (kinds[0] == ONE_NUMBER or value is None):
+                called = name.partition("(")[0]
+                verb = "be" if called == name else "return"
+                comma = isinstance(value, tuple) and [type(it) for it in value] == [int, int]
+                hint = " A decimal is written with a point, not a comma." if comma else ""
+                return f"`{called}` must {verb} {kinds[0]}, not {kinds[1]}.{hint}"
+        return None
+
+    def describe(self, expected: Seen) -> str:
+        return ""
+
+    def alike(self, one: Seen, other: Seen) -> bool:
+        if one.value and other.value:
+            return True
+        return one.value == other.value and difference(one.traces, other.traces) is None
+
+    def fault_in(self, solution: Seen) -> str | None:
+        return None if solution.value else f"its solution fails the check: {self.message}"
+
+
+class Assertions(That):
+    """The check cell itself, run again with the names that `asked` lists taken from the answer."""
+
+    def __init__(
+        self, source: str, filename: str, page: Callable[[], Names], asked: set[str]
+    ) -> None:
+        super().__init__(bool, "Your answer does not meet one of the exercise's conditions.", {})
+        self.source, self.filename, self.page, self.asked = source, filename, page, asked
+
+    async def observe(self, program: Finished) -> Seen:
+        traces: list[tuple[str, Any]] = []
+        unequal: list[Any] = []
+
+        def equal(got: Any, expected: Any) -> Any:
+            outcome = got == expected
+            unequal[:] = [] if outcome else [expected, got]
+            return outcome
+
+        answer = _Traced(program, traces)
+        try:
+            names = self.page() | {name: getattr(answer, name) for name in sorted(self.asked)}
+            tree = _NotingEquality().visit(parse(self.source))
+            await execute(self.source, self.filename, names | {"__equal__": equal}, tree=tree)
+        except Exception as error:
+            return Seen(False, traces=traces, error=error, unequal=tuple(unequal))
+        return Seen(True, traces=traces)
+
+    def judge(self, expected: Seen, got: Seen) -> Failure | None:
+        failure = super().judge(expected, got)
+        if failure and got.unequal:
+            return Failure(failure.message, *shown_apart(*got.unequal), failure.call)
+        return failure
+
+
+class _NotingEquality(ast.NodeTransformer):
+    """Lets a failed `assert got == expected` show both values, since its line is never shown."""
+
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        match node.test:
+            case ast.Compare(left, [ast.Eq()], [right]):
+                sides = (right, left) if isinstance(left, ast.Constant) else (left, right)
+                node.test = call_of("__equal__", node.test, *sides)
+        return node

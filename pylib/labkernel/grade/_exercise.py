@@ -1,0 +1,155 @@
+"""One exercise made ready to grade: its check has been run, and so has its solution."""
+
+from collections.abc import Sequence
+from types import ModuleType
+
+from .._console import attached
+from .._display import close_figures
+from .._errors import error_output, headline
+from .._outputs import Message
+from .._source import Names, execute
+from ..replay import Replay, Step, copied, fingerprint
+from . import _syntax
+from ._cases import Undefined
+from ._check import Check
+from ._conditions import Assertions
+from ._trial import SEED, Attempt, Program, Recording, Trial
+
+_PROOF_SECONDS = 2
+
+
+class BrokenExerciseError(Exception):
+    """The author's check or solution is at fault. The message says how."""
+
+    def __init__(self, problem: str, traceback: Sequence[str] = ()) -> None:
+        super().__init__(problem)
+        self.traceback = traceback
+
+
+class Exercise:
+    """Programs run in `desk`. The check's own functions live in `judge`, out of their reach."""
+
+    def __init__(self, described: Message, desk: Replay, judge: Replay) -> None:
+        self.label: str = described["label"]
+        self.solution = Program(self.label, described["solution"])
+        self.mistakes = [Program(self.label, source) for source in described["mistakes"]]
+        self.trials: list[Trial] = []
+        # What the solution did in each trial.
+        self.expected: list[Attempt] = []
+        self._above = [Step.from_message(step) for step in described["above"]]
+        self._inputs: Names = described["inputs"]
+        self._check_cell = Program(self.label, described["check"])
+        self._check = Check()
+        self._desk = desk
+        self._has_assertions = _syntax.has_assertions(self._check_cell.source)
+        runs_later = self._has_assertions or _syntax.defines_functions(self._check_cell.source)
+        # A check that only lists cases copies them at once, which saves a second replay.
+        self._judge = judge if runs_later else desk
+        self._check_names: Names = {}
+        self._proof: int | None = None
+
+    @property
+    def asked(self) -> list[str]:
+        """The names that the check looks at, which are those that a passing answer hands on."""
+        return sorted({name for it in self.expected if it.finished for name in it.finished.asked})
+
+    @property
+    def is_as_prepared(self) -> bool:
+        """False once grading has changed something that the check's own functions use."""
+        return self._judge is self._desk or (
+            self._proof is not None and self._proof == self._fingerprint()
+        )
+
+    def _fingerprint(self) -> int | None:
+        return fingerprint(self._check_names, _PROOF_SECONDS)
+
+    async def prepare(self) -> None:
+        await self._run_check()
+        for case in self._check.cases:
+            trial = next((it for it in self.trials if _same_objects(it.given, case.given)), None)
+            (trial or await self._add_trial(case.given)).cases.append(case)
+        if not self.trials:
+            raise BrokenExerciseError("its check cell checks nothing.")
+        for trial in self.trials:
+            self.expected.append(await trial.solve(self.solution))
+            self._verify(trial, self.expected[-1])
+        if self._judge is not self._desk:
+            self._proof = self._fingerprint()
+
+    def _plain_trial(self) -> Trial:
+        return Trial(self._desk, self._above, self._inputs, {}, self._check)
+
+    async def _add_trial(self, given: Names) -> Trial:
+        trial = self._plain_trial()
+        if given:
+            await trial.set_up()
+            usual_failures = _failures(self._desk)
+            trial = Trial(Replay(SEED, given), self._above, self._inputs, given, self._check)
+            await trial.set_up()
+            if _failures(trial.replay) - usual_failures:
+                trial.replay, trial.is_shallow = self._desk, True
+        self.trials.append(trial)
+        return trial
+
+    async def _run_check(self) -> None:
+        source, filename = self._check_cell.source, self._check_cell.filename
+        solved = await self._names_for_assertions() if self._has_assertions else {}
+        await self._judge.reach(self._above)
+        self._judge.checkpoint()
+        self._judge.spoil()
+        page = self._judge.names | copied(self._inputs)
+        names = page | solved | {"check": self._check}
+        with attached(Recording().outputs, self._judge.main):
+            try:
+                await execute(source, filename, names)
+            except BaseException as error:
+                raise self._raised("its check", error) from None
+            finally:
+                close_figures()
+        ignored = {"check", *solved}
+        self._check_names = {name: it for name, it in names.items() if name not in ignored}
+        if self._has_assertions:
+            # An answer need not import the modules that the solution does.
+            modules = {name: it for name, it in solved.items() if isinstance(it, ModuleType)}
+            asked = solved.keys() - modules
+            case = Assertions(source, filename, lambda: page | modules | {"check": Check()}, asked)
+            self._check.cases.append(case)
+
+    async def _names_for_assertions(self) -> Names:
+        trial = self._plain_trial()
+        await trial.set_up()
+        try:
+            solved = (await trial.run(self.solution)).names
+        except BaseException as error:
+            raise self._raised("its solution", error) from None
+        check = self._check_cell.source
+        used = _syntax.mentioned_in(check) - _syntax.assigned_in(check)
+        made = _syntax.assigned_in(self.solution.source) & solved.keys()
+        return {name: solved[name] for name in made & used}
+
+    def _verify(self, trial: Trial, solution: Attempt) -> None:
+        if solution.error:
+            raise self._raised("its solution", solution.error)
+        if solution.forbidden_calls:
+            raise BrokenExerciseError(
+                f"its solution calls `{solution.forbidden_calls[0]}`, which it forbids."
+            )
+        for case, seen in zip(trial.cases, solution.seen, strict=True):
+            if isinstance(seen.error, Undefined):
+                raise BrokenExerciseError(f"in its solution, {seen.error}.")
+            if seen.error:
+                raise self._raised("its solution", seen.error)
+            if fault := case.fault_in(seen):
+                raise BrokenExerciseError(fault)
+
+    def _raised(self, part: str, error: BaseException) -> BrokenExerciseError:
+        traceback = error_output(error, "", ())["traceback"]
+        return BrokenExerciseError(f"{part} raises {headline(error)}", traceback)
+
+
+def _same_objects(one: Names, other: Names) -> bool:
+    return one.keys() == other.keys() and all(one[name] is other[name] for name in one)
+
+
+def _failures(replay: Replay) -> set[str]:
+    return {entry.step.label for entry in replay.log if entry.failure}

@@ -1,0 +1,81 @@
+"""The few things that grading reads from a program's text."""
+
+import ast
+import re
+import symtable
+from collections.abc import Iterable
+
+from .._source import BLANK, UNPARSABLE, parse
+
+
+def _nodes(source: str) -> list[ast.AST]:
+    try:
+        return list(ast.walk(parse(source)))
+    except UNPARSABLE:
+        return []
+
+
+def has_blank(source: str) -> bool:
+    if not (nodes := _nodes(source)):
+        return bool(re.search(r"(?m)^[^#\n]*\b_{3,}\b", source))
+    names = (
+        getattr(node, field, None) for node in nodes for field in ("id", "attr", "arg", "name")
+    )
+    return any(isinstance(name, str) and BLANK.fullmatch(name) for name in names)
+
+
+def assigned_in(source: str) -> set[str]:
+    """The names that the program assigns, defines or imports outside its functions."""
+    try:
+        # `symtable` does not allow `await` outside a function.
+        plain = re.sub(r"\b(await|async)\s", "", ast.unparse(parse(source)))
+        symbols = symtable.symtable(plain, "<cell>", "exec").get_symbols()
+    except UNPARSABLE:
+        return set()
+    return {it.get_name() for it in symbols if it.is_assigned() or it.is_imported()}
+
+
+def mentioned_in(source: str) -> set[str]:
+    return {node.id for node in _nodes(source) if isinstance(node, ast.Name)}
+
+
+def imports_in(source: str) -> list[str]:
+    return [ast.unparse(it) for it in _nodes(source) if isinstance(it, ast.Import | ast.ImportFrom)]
+
+
+def has_assertions(source: str) -> bool:
+    """Either the statement, or a call such as `np.testing.assert_allclose`."""
+    return any(
+        isinstance(node, ast.Assert)
+        or str(getattr(node, "attr", None) or getattr(node, "id", "")).startswith("assert_")
+        for node in _nodes(source)
+    )
+
+
+def defines_functions(source: str) -> bool:
+    return any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in _nodes(source))
+
+
+def functions_that_return(source: str) -> frozenset[str]:
+    return frozenset(
+        function.name
+        for function in _nodes(source)
+        if isinstance(function, ast.FunctionDef)
+        and any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))
+    )
+
+
+def without_own_data(source: str, given: Iterable[str]) -> ast.Module | None:
+    """A program that starts by typing in its data must still get the given values."""
+    if not (pending := set(given)):
+        return None
+    tree = parse(source)
+    for statement in tree.body:
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        pending -= {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            for node in names:
+                if node.id in pending:
+                    pending.remove(node.id)
+                    node.id = "<replaced>"
+    return tree

@@ -1,0 +1,6 @@
+"""A chapter is a program: a cell's result is what the code above it gives, run from the top."""
+
+from ._fingerprint import files_in, fingerprint
+from ._replay import Replay, Step, copied
+
+__all__ = ["Replay", "Step", "copied", "files_in", "fingerprint"]

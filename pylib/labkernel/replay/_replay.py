@@ -1,0 +1,254 @@
+"""A namespace, with the log of the steps that built it.
+
+To reach some list of steps, a replay goes on from where it is if its log starts that list.
+Otherwise it goes back to a checkpoint that is proven unchanged, or else to an empty `__main__`.
+Nothing here looks at what the code says, so no alias, closure or iterator can mislead it.
+"""
+
+import builtins
+import copy
+import json
+import os
+import time
+from collections.abc import Callable, Hashable, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from .._console import attached
+from .._display import close_figures
+from .._errors import headline
+from .._outputs import Message, Outputs
+from .._source import Names, execute, register
+from .._surroundings import Saved, Surroundings
+from ._answer import Answer
+from ._fingerprint import files_in, fingerprint
+from ._tasks import Tasks
+
+# Besides those that a control needs.
+MOST_CHECKPOINTS = 2
+# A checkpoint is not worth having if proving it takes nearly as long as the replay that it saves.
+LEAST_PROOF_SECONDS = 0.15
+PROOF_SHARE_OF_REPLAY = 0.5
+
+
+def copied(value: Any) -> Any:
+    """A deep copy, or the value itself where there can be none, as with a module."""
+    try:
+        return copy.deepcopy(value)
+    except Exception:
+        return value
+
+
+class Step(NamedTuple):
+    """One cell's part in the program. Steps with equal keys are the same step."""
+
+    key: Hashable
+    label: str
+    source: str
+    # The values of its controls, as JSON, so that the cell cannot change them.
+    inputs: str = "{}"
+    # Whether `source` is an exercise's solution.
+    hidden: bool = False
+    # A learner's passing answer, whose `asked` names then replace the solution's.
+    answer: str | None = None
+    asked: tuple[str, ...] = ()
+
+    @classmethod
+    def from_message(cls, step: Message) -> "Step":
+        described = (
+            step["label"],
+            step["source"],
+            json.dumps(step.get("inputs", {})),
+            step.get("hidden", False),
+            step.get("answer"),
+            tuple(step.get("asked", ())),
+        )
+        return cls(step.get("key", described), *described)
+
+
+class Entry(NamedTuple):
+    step: Step
+    failure: str | None
+    seconds: float
+
+
+class _Checkpoint(NamedTuple):
+    position: int
+    names: Names
+    surroundings: Saved
+    proof: Hashable
+    lasting: bool
+
+
+def _silent(_: Step) -> Outputs:
+    return Outputs(lambda _: None, displays=False)
+
+
+class Replay:
+    """`given` replaces variables wherever a step assigns them, for a trial of an exercise."""
+
+    def __init__(
+        self, seed: int, given: Names | None = None, quiet: Callable[[Step], Outputs] = _silent
+    ) -> None:
+        self.surroundings = Surroundings(seed)
+        self.tasks = Tasks()
+        self._given = given or {}
+        self._quiet = quiet
+        self.surroundings.enter()
+        self._folder = os.getcwd()  # noqa: PTH109 (importing pathlib would slow the plain start)
+        # Answers that were seen to change objects which belong to the cells above them.
+        self._meddlers: set[Step] = set()
+        self.main = ModuleType("__main__")
+        self.names: Names = vars(self.main)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.tasks.cancel_from(0)
+        self.names.clear()
+        self.names.update(vars(ModuleType("__main__")), __builtins__=builtins)
+        self.log: list[Entry] = []
+        self._checkpoints: list[_Checkpoint] = []
+        self._is_spoiled = False
+        self._replaced: Names = {}
+        self.surroundings.load({})
+
+    def forget(self) -> None:
+        """Drop every step and checkpoint, as when a file that they read has been replaced."""
+        self._start_afresh()
+
+    def spoil(self) -> None:
+        """Note that something other than the logged steps may have changed the namespace."""
+        self._is_spoiled = True
+
+    def rewind(self, keys: Sequence[Hashable]) -> int:
+        """Go back until the log starts `keys`, and say how many of those steps are done."""
+        pairs = enumerate(zip(keys, self.log, strict=False))
+        shared = min(len(keys), len(self.log))
+        shared = next((index for index, (key, it) in pairs if key != it.step.key), shared)
+        if shared == len(self.log) and not self._is_spoiled:
+            self.surroundings.enter()
+            return shared
+        for checkpoint in reversed(self._checkpoints):
+            if checkpoint.position <= shared and self._return_to(checkpoint):
+                return checkpoint.position
+        self._start_afresh()
+        return 0
+
+    async def reach(self, steps: Sequence[Step]) -> None:
+        for step in steps[self.rewind([step.key for step in steps]) :]:
+            await self.run(step)
+
+    def checkpoint(self, lasting: bool = False) -> _Checkpoint | None:
+        """Remember this place. A `lasting` checkpoint is not displaced by later ones."""
+        position = len(self.log)
+        if self._checkpoints and self._checkpoints[-1].position == position:
+            last = self._checkpoints.pop()
+            self._checkpoints.append(last._replace(lasting=lasting or last.lasting))
+            return last
+        names = dict(self.names)
+        # A task that is still running holds state of its own.
+        if self._is_spoiled or self.tasks.running or (proof := self._proof(names, 1)) is None:
+            return None
+        made = _Checkpoint(position, names, self.surroundings.save(), proof, lasting)
+        passing = [it.position for it in self._checkpoints if not it.lasting]
+        displaced = passing[: 1 - MOST_CHECKPOINTS]
+        self._checkpoints = [
+            *(it for it in self._checkpoints if it.position not in displaced),
+            made,
+        ]
+        return made
+
+    def _proof(self, names: Names, patience: float) -> Hashable | None:
+        replay_seconds = sum(entry.seconds for entry in self.log)
+        seconds = patience * (LEAST_PROOF_SECONDS + PROOF_SHARE_OF_REPLAY * replay_seconds)
+        checksum = fingerprint(names, seconds)
+        return None if checksum is None else (checksum, *files_in(self._folder))
+
+    def _return_to(self, checkpoint: _Checkpoint) -> bool:
+        # With more patience, so that a pause of the machine does not cost a whole replay.
+        if self._proof(checkpoint.names, 4) != checkpoint.proof:
+            return False
+        self.tasks.cancel_from(checkpoint.position)
+        self.names.clear()
+        self.names.update(checkpoint.names)
+        self.surroundings.load(checkpoint.surroundings)
+        self._replaced = {name: self.names[name] for name in self._given if name in self.names}
+        del self.log[checkpoint.position :]
+        self._checkpoints = [it for it in self._checkpoints if it.position <= checkpoint.position]
+        self._is_spoiled = False
+        return True
+
+    async def run(
+        self,
+        step: Step,
+        outputs: Outputs | None = None,
+        show: Callable[[object], None] | None = None,
+    ) -> BaseException | None:
+        """Add a step, and give its error, if any. Without `outputs` it shows nothing.
+
+        `show` gets the value of the last line. Whoever gives `outputs` must close the figures.
+        """
+        began = time.monotonic()
+        self.surroundings.enter()
+        answer, error = await self._run_answer(step)
+        if step.inputs != "{}":
+            self.checkpoint(lasting=True)
+        self.names.update(json.loads(step.inputs))
+        filename = register(step.label, step.source, step.hidden)
+        replace = self._replace_given if self._given else None
+        with (
+            attached(outputs or self._quiet(step), self.main),
+            self.tasks.owned_by(len(self.log), step.label),
+        ):
+            try:
+                self._replace_given()
+                value = await execute(step.source, filename, self.names, after_statement=replace)
+                if show:
+                    show(value)
+            except BaseException as raised:
+                error = raised
+        if not outputs:
+            close_figures()
+        if answer:
+            answer.hand_on(self.names)
+        exited = isinstance(error, SystemExit) and error.code in (None, 0)
+        failure = headline(error) if error and not exited else None
+        self.log.append(Entry(step, failure, time.monotonic() - began))
+        return error
+
+    def _replace_given(self) -> None:
+        for name in self._given.keys() & self.names.keys():
+            if name not in self._replaced or self.names[name] is not self._replaced[name]:
+                self.names[name] = self._replaced[name] = copied(self._given[name])
+
+    async def _run_answer(self, step: Step) -> tuple[Answer | None, BaseException | None]:
+        """Run the learner's answer, if the step has one, and leave no trace of it in the page."""
+        if step.answer is None:
+            return None, None
+        steps = [entry.step for entry in self.log]
+        if step not in self._meddlers and (checkpoint := self.checkpoint()):
+            outcome = await self._attempt(step, step.answer)
+            if self._return_to(checkpoint):
+                return outcome
+            self._meddlers.add(step)
+            self._start_afresh()
+            await self.reach(steps)
+        # The answer may change the objects that it is given, so it gets a set of its own.
+        spare = Replay(self.surroundings.seed, quiet=self._quiet)
+        await spare.reach([each._replace(answer=None) for each in steps])
+        outcome = await spare._attempt(step, step.answer)
+        spare.tasks.cancel_from(0)
+        self.surroundings.enter()
+        return outcome
+
+    async def _attempt(self, step: Step, source: str) -> tuple[Answer | None, BaseException | None]:
+        self.names.update(json.loads(step.inputs))
+        answer = Answer(self.names)
+        with attached(self._quiet(step), self.main), self.tasks.owned_by(len(self.log), step.label):
+            try:
+                await answer.run(step.label, source, step.asked)
+            except BaseException as error:
+                return None, error
+            finally:
+                close_figures()
+        return answer, None

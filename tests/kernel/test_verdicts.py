@@ -1,0 +1,167 @@
+"""What a verdict says, and the checks that are particular to machine learning."""
+
+import pytest
+
+DATA = """
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+X = np.random.default_rng(0).normal(size=(80, 2)) * [1, 0.01]
+y = (X[:, 0] + 100 * X[:, 1] > 0).astype(int)
+X_train, X_test, y_train, y_test = X[:60], X[60:], y[:60], y[60:]
+"""
+STEPS = "StandardScaler(), LogisticRegression()"
+PIPELINE = f"model = make_pipeline({STEPS}).fit(X_train, y_train)"
+RENAMED = "model = Pipeline([('a', StandardScaler()), ('b', LogisticRegression({}))])"
+
+
+@pytest.mark.parametrize("check", ["check.value('model')", "check.model('model', X_test)"])
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (RENAMED.format("max_iter=999") + "\nmodel.fit(X_train, y_train)", "Correct."),
+        ("model = LogisticRegression().fit(X_train, y_train)", "`predict_proba` gives other"),
+        (RENAMED.format(""), "NotFittedError"),
+        (PIPELINE.replace("_train", ""), "test rows, those of `X_test`"),
+        (f"StandardScaler().fit_transform(X_test)\n{PIPELINE}", "test rows"),
+    ],
+)
+def test_models_are_judged_by_their_predictions_and_their_rows(lab, check, answer, message):
+    grade = lab.check(answer, PIPELINE, check, above=[DATA])
+    assert message in grade["message"]
+    facts = grade.get("failure", {"expected": 1, "got": 2})
+    assert "NotFitted" in message or facts["expected"] != facts["got"]
+
+
+def test_models_that_are_not_fitted_are_judged_by_their_settings(lab):
+    def grade(settings):
+        solution = f"model = make_pipeline({STEPS})"
+        return lab.check(RENAMED.format(settings), solution, "check.value('model')", above=[DATA])
+
+    assert [grade(each)["grade"] for each in ("", "C=5")] == ["correct", "incorrect"]
+
+
+def test_an_author_can_name_the_held_out_rows(lab):
+    above = [DATA.replace("X_test", "later")]
+    check = "check.held_out('later')\ncheck.that(lambda answer: answer.model, 'No model.')"
+    assert lab.check(PIPELINE, PIPELINE, check, above=above)["grade"] == "correct"
+    leaky = PIPELINE.replace("_train", "")
+    assert "`later`" in lab.check(leaky, PIPELINE, check, above=above)["message"]
+
+
+def test_fitting_on_every_row_is_right_where_the_solution_does(lab):
+    solution = PIPELINE.replace("_train", "")
+    assert (
+        lab.check(solution + "\n", solution, "check.value('model')", above=[DATA])["grade"]
+        == "correct"
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "grade"),
+    [
+        ("def f(a, b): return metrics.accuracy_score(a, b)", "incorrect"),
+        (
+            "from sklearn.metrics import accuracy_score as s\ndef f(a, b): return s(a, b)",
+            "incorrect",
+        ),
+        ("f = metrics.accuracy_score", "incorrect"),
+        ("from scipy import special\ndef f(a, b): return special.expit(0)", "incorrect"),
+        ("def f(a, b): return 1 - metrics.zero_one_loss(a, b)", "correct"),
+        ("def accuracy_score(a, b): return 0.5\nf = accuracy_score", "correct"),
+        ("def f(a, b): return 0.5\nprint(metrics.accuracy_score([1], [1]))", "correct"),
+    ],
+)
+def test_a_forbidden_call_is_refused_only_where_it_does_the_work(lab, answer, grade):
+    check = """
+        check.forbid("sklearn.metrics.accuracy_*", "scipy.special.expit")
+        check.calls("f", [([1, 0], [1, 1])])
+    """
+    got = lab.check(answer, "f = lambda a, b: 0.5", check, above=["from sklearn import metrics"])
+    assert (got["grade"], "your own version" in got["message"]) == (grade, grade == "incorrect")
+
+
+LABELS = "\nplt.xlabel('x')\nplt.ylabel('Square')"
+CHART = "charts.lines(xs, {'s': xs**2}, x_label='Side', y_label='Square')"
+
+
+@pytest.mark.parametrize("solution", ["plt.plot(xs, xs**2)" + LABELS, CHART])
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (CHART, "Correct."),
+        (
+            "plt.scatter(xs[::-1], xs[::-1] ** 2)\nplt.axhline(3)" + LABELS + "\nplt.show()",
+            "Correct.",
+        ),
+        ("plt.bar(xs, xs**2)" + LABELS, "Correct."),
+        ("plt.plot(xs**2, xs)" + LABELS, "should show the point"),
+        ("plt.plot(xs, xs**2)", "give each axis a label"),
+        ("xs**2", "no figure"),
+    ],
+)
+def test_a_figure_is_judged_by_what_it_shows(lab, solution, answer, message):
+    above = ["import numpy as np\nfrom classlab import charts\nxs = np.arange(4.0)"]
+    grade = lab.check(answer, solution, "check.figure(labelled=True)", above=above)
+    assert message in grade["message"]
+
+
+def test_plain_assertions_grade_and_no_line_of_them_shows(lab):
+    def grade(answer):
+        check = (
+            "assert double(2) == 4\nodd = double(0.5)\nassert odd < 2, 'Halves are doubled too.'"
+        )
+        return lab.check(answer, "def double(x): return 2 * x", check)
+
+    assert grade("double = lambda x: x + x")["grade"] == "correct"
+    assert lab.prepared["asked"] == ["double"]
+    assert grade("def double(x): return x + 2")["message"] == "Halves are doubled too."
+    wrong = grade("def double(x): return x + 1")
+    assert wrong["failure"] == {"input": "double(2)", "expected": "4", "got": "3"}
+    assert grade("twice = 1")["message"] == "In your code, `double` is not defined."
+    raised = grade("def double(x): return x / 0")
+    assert raised["grade"] == "error"
+    assert "assert" not in str(raised) + str(wrong)
+
+
+def test_an_error_is_blamed_on_the_call_that_raised_it(lab):
+    both = "def recall(): return 1\ndef precision(): return {}\nprint(recall(), precision())"
+    check = "check.calls('recall', [()])\ncheck.calls('precision', [()])"
+    grade = lab.check(both.format("1 / 0"), both.format(1), check)
+    assert grade["message"] == "Line 3 raised ZeroDivisionError, in its call of `precision`."
+    assert "failure" not in grade
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("cutoff = 1,5", "`cutoff` must be one number"),
+        ("cutoff = '1.5'", "`cutoff` must be one number, not text"),
+        ("cutoff = 9", "Recall is under 0.9."),
+    ],
+)
+def test_a_conditions_message_is_given_only_when_it_was_computed(lab, answer, message):
+    check = "check.that(lambda answer: answer.cutoff < 2, 'Recall is under 0.9.')"
+    grade = lab.check(answer, "cutoff = 1.5", check)
+    assert grade["message"].startswith(message)
+    assert grade["failure"]["expected"] == ""
+
+
+def test_a_branch_that_returns_nothing_is_told_what_it_should_give(lab):
+    answer = "def f(x):\n    if x: return 1"
+    grade = lab.check(answer, "def f(x): return 1 if x else 7", "check.calls('f', [1, 0])")
+    assert "use `return`" not in grade["message"]
+    assert grade["failure"] == {"input": "f(0)", "expected": "7", "got": "None"}
+
+
+@pytest.mark.parametrize(
+    ("expected", "got", "shown"),
+    [
+        ("389.99999999999994", "[1 / 3, '0.123456789']", ("390.0", "[0.333333, '0.123456789']")),
+        ("1.000001", "1.000004", ("1.000001", "1.000004")),
+    ],
+)
+def test_numbers_are_rounded_but_never_until_they_look_alike(lab, expected, got, shown):
+    failure = lab.check(f"x = {got}", f"x = {expected}", "check.value('x')")["failure"]
+    assert (failure["expected"], failure["got"]) == shown
