@@ -41,8 +41,11 @@ function cells.register(block)
   local where = locate.fence(block.text)
   local chosen, source = options.parse(block.text, where)
   if chosen.check then
-    exercises.add_check(chosen.exercise or "", source, where)
+    exercises.add_check(chosen.exercise or "", source, chosen.timeout, where)
     return {}
+  end
+  if chosen.timeout then
+    manifest.problem(where, "`timeout` belongs on the exercise's `check: true` cell.")
   end
   local named = chosen.label or chosen.exercise
   chosen.context = chosen.context or "interactive"

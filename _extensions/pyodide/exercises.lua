@@ -1,9 +1,12 @@
--- Gathers each exercise's check, hints, solution and known mistakes.
+-- Gathers each exercise's check, hints, solution, other right answers and known mistakes.
 local html = require("./html")
 local locate = require("./locate")
 local manifest = require("./manifest")
 
 local exercises = {}
+
+local USUAL_TIMEOUT_SECONDS = 10
+local KINDS = pandoc.List({ "hint", "solution", "mistake", "alternative", "equivalent" })
 
 local by_name, in_order = {}, pandoc.List()
 
@@ -12,7 +15,11 @@ local function named(name, where)
     by_name[name] = {
       name = name,
       where = where,
-      entry = { mistakes = pandoc.List() },
+      entry = {
+        mistakes = pandoc.List(),
+        alternatives = pandoc.List(),
+        equivalents = pandoc.List(),
+      },
       hints = pandoc.List(),
       advice = pandoc.List(),
     }
@@ -30,12 +37,13 @@ function exercises.add_cell(name, cell)
   exercise.cell, cell.exercise = cell, exercise.entry
 end
 
-function exercises.add_check(name, source, where)
+function exercises.add_check(name, source, timeout, where)
   local entry = named(name, where).entry
   if entry.check then
     manifest.problem(where, "The exercise `%s` already has a check.", name)
   end
   entry.check = { source = source, where = where }
+  entry.timeout = timeout or USUAL_TIMEOUT_SECONDS
 end
 
 -- The div's program, and its other blocks.
@@ -55,12 +63,16 @@ local function split_program(div, where)
   return { source = table.concat(parts, "\n"), where = where }, prose
 end
 
-function exercises.collect(div)
-  local name = div.attributes.exercise
-  local kind = name
-    and pandoc.List({ "hint", "solution", "mistake" }):find_if(function(class)
+-- Which part of an exercise the div is, if it is one.
+function exercises.kind_of(div)
+  return div.attributes.exercise
+    and KINDS:find_if(function(class)
       return div.classes:includes(class)
     end)
+end
+
+function exercises.collect(div)
+  local name, kind = div.attributes.exercise, exercises.kind_of(div)
   if not kind then
     return nil
   end
@@ -70,6 +82,8 @@ function exercises.collect(div)
     exercise.hints:insert(div.content)
   elseif kind == "solution" then
     exercise.entry.solution, exercise.solution = split_program(div, where), div.content
+  elseif kind ~= "mistake" then
+    exercise.entry[kind .. "s"]:insert((split_program(div, where)))
   else
     local program, advice = split_program(div, where)
     exercise.entry.mistakes:insert(program)

@@ -50,6 +50,11 @@ local function number(text)
   return tonumber(without_comment(text)), "a number"
 end
 
+local function seconds(text)
+  local value = number(text)
+  return value and value > 0 and value or nil, "a number of seconds above 0"
+end
+
 local READERS = {
   label = without_comment,
   context = one_of("interactive", "setup", "output"),
@@ -70,6 +75,7 @@ local READERS = {
   ["out-height"] = without_comment,
   exercise = without_comment,
   check = boolean,
+  timeout = seconds,
   input = list,
   error = boolean,
   ["code-fold"] = boolean,

@@ -1,5 +1,6 @@
 -- The page as Markdown for its notebook, with marks where the build puts cells and source code.
 local controls = require("./controls")
+local exercises = require("./exercises")
 local quiz = require("./quiz")
 
 local prose = {}
@@ -49,7 +50,7 @@ local function plain_div(div)
     return folded("Hint", div.content)
   elseif given.exercise and classes:includes("solution") then
     return folded("Solution", div.content)
-  elseif (given.exercise and classes:includes("mistake")) or classes:includes("lab-file-form") then
+  elseif exercises.kind_of(div) or classes:includes("lab-file-form") then
     return {}
   elseif classes:includes("hidden") and div.identifier:match("^quarto%-") then
     -- Quarto passes the site's navigation through the page in these.

@@ -15,7 +15,7 @@ from labbuild.data import build_data
 from labbuild.environment import Environment
 from labbuild.execute import page_results
 from labbuild.licences import licences_file
-from labbuild.manifest import report
+from labbuild.manifest import advise, report
 from labbuild.notebooks import publish_notebook
 from labbuild.packages import packages_to_host
 from labbuild.pages import Page, read_page, write_page
@@ -76,6 +76,7 @@ def build_site(
                 if page.manifest and page.setup:
                     page.results = page_results(page.manifest, page.setup, files)
                     report([(page.manifest, page.results.problems)])
+                    advise(page.results.advice)
                     page.notebook = publish_notebook(page, lab, runtime.wheel.name, data.simulated)
                 write_page(page, fresh, scripts, data.simulated)
 

@@ -7,15 +7,28 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from labbuild import console
 from labbuild.cache import cached_folder, expire, fingerprint
-from labbuild.console import BuildError, step
-from labbuild.manifest import Cell, Exercise, Manifest, Problem, Program, Where, report
+from labbuild.console import BuildError
+from labbuild.manifest import Cell, Exercise, Manifest, Problem, Program, report
+from labbuild.proofs import Reply, prove
 from labbuild.runtime import NodePython, PythonSetup
 
 # Generous, for a slow machine under load. It only has to end an endless loop.
 CELL_TIMEOUT_SECONDS = 90
 _URL = re.compile(r"https?://|urllib\.error|HTTPError|URLError")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+# Removes a cell's data, but not the libraries that it was the first to import.
+_FORGET = """
+for _name in {names!r}:
+    _value = globals().get(_name)
+    _imported = callable(_value) and getattr(_value, "__module__", "") != "__main__"
+    if not (_imported or hasattr(_value, "__spec__")):
+        globals().pop(_name, None)
+"""
+
+Step = dict[str, Any]
+"""The same as Step in assets/protocol.ts."""
 
 
 @dataclass
@@ -25,7 +38,18 @@ class PageResults:
     """The data files that each cell opened."""
     values: dict[str, str] = field(default_factory=dict)
     """Inline values, by their place in the manifest."""
+    bound: dict[str, list[str]] = field(default_factory=dict)
+    """The names that each cell gave values to."""
+    endless: list[str] = field(default_factory=list)
+    following_controls: list[str] = field(default_factory=list)
+    """The cells from the first one that uses what a cell with a control has made."""
+    asked: dict[str, list[str]] = field(default_factory=dict)
+    """The names that each exercise's check looks at."""
+    open_exercises: list[str] = field(default_factory=list)
+    mutants: int = 0
     problems: list[Problem] = field(default_factory=list)
+    advice: list[Problem] = field(default_factory=list)
+    """Weak or slow checks, which stop no build."""
 
 
 def page_results(manifest: Manifest, setup: PythonSetup, files: Sequence[Path]) -> PageResults:
@@ -34,7 +58,7 @@ def page_results(manifest: Manifest, setup: PythonSetup, files: Sequence[Path]) 
         return PageResults()
 
     def make(folder: Path) -> None:
-        with step(f"Running {manifest['page']}"):
+        with console.step(f"Running {manifest['page']}"):
             results = _run_page(manifest, setup, files)
         if manifest["strict"]:
             report([(manifest, results.problems)])
@@ -43,7 +67,8 @@ def page_results(manifest: Manifest, setup: PythonSetup, files: Sequence[Path]) 
     # Strict pages are cached only when faultless, so moving their lines changes no result.
     code = [manifest["cells"], manifest["values"], manifest["controls"], manifest["strict"]]
     described = json.dumps(_without_places(code) if manifest["strict"] else code, sort_keys=True)
-    key = fingerprint(described, json.dumps(setup, sort_keys=True), Path(__file__))
+    own_code = (Path(__file__).with_name(f"{it}.py") for it in ("execute", "proofs", "mutants"))
+    key = fingerprint(described, json.dumps(setup, sort_keys=True), *own_code)
     folder = cached_folder("results", key, make)
     results = PageResults(**json.loads((folder / "results.json").read_bytes()))
     # A URL that could not be read this time may answer next time.
@@ -59,27 +84,30 @@ def _without_places(value: Any) -> Any:
 
 
 class _PythonLostError(Exception):
-    """The interpreter had to be ended. The argument says at which program."""
+    """The interpreter had to be ended. The argument is the program that it was in."""
 
 
 def _run_page(manifest: Manifest, setup: PythonSetup, files: Sequence[Path]) -> PageResults:
     sources = [cell["source"] for cell in manifest["cells"]]
-    endless: list[Where] = []
+    endless: list[Program] = []
     while True:
         with NodePython(setup, files, sources) as python:
-            run = _PageRun(manifest, python, endless)
             try:
-                return run.everything()
+                return PageRun(manifest, python, endless).everything()
             except _PythonLostError as error:
                 endless.append(error.args[0])
 
 
-class _PageRun:
-    def __init__(self, manifest: Manifest, python: NodePython, endless: list[Where]) -> None:
+class PageRun:
+    """Talks to the kernel as the page does, so a saved output is what a reader would get."""
+
+    def __init__(self, manifest: Manifest, python: NodePython, endless: list[Program]) -> None:
         self.manifest = manifest
         self.python = python
         self.endless = endless
         self.results = PageResults()
+        self.done: list[tuple[Cell, Step]] = []
+        self.failed: set[str] = set()
 
     def everything(self) -> PageResults:
         cells = self.manifest["cells"]
@@ -90,91 +118,143 @@ class _PageRun:
         for count, cell in enumerate(cells, start=1):
             if "exercise" in cell:
                 self._prove(cell, cell["exercise"])
+                # As in the browser, the cells below a skipped exercise get the solution's names.
+                self._run(cell, cell["exercise"]["solution"])
             elif cell["options"]["context"] != "setup":
                 self._run(cell, cell)
             self._evaluate_values(after=count)
+        self._find_followers_of_controls()
         return self.results
 
     def _problem(self, program: Program, message: str) -> None:
         self.results.problems.append(Problem(where=program["where"], message=message))
 
-    def _request(self, program: Program, **request: Any) -> Any:
+    def _request(self, program: Program, label: str, request: dict[str, Any]) -> Any:
         """The result, or None for a program that is already known not to end."""
-        if program["where"] in self.endless:
-            limits = f"took over {CELL_TIMEOUT_SECONDS} s, ran out of memory or crashed Python"
-            self._problem(program, f"This code {limits}, so it has no saved output.")
+        if program in self.endless:
             return None
         try:
-            result = self.python.request(
-                {**request, "source": program["source"]}, timeout=CELL_TIMEOUT_SECONDS
-            )
+            result = self.python.request(request, timeout=CELL_TIMEOUT_SECONDS)
         except (TimeoutError, BuildError):
-            raise _PythonLostError(program["where"]) from None
+            raise _PythonLostError(program) from None
         if result.reply.get("status") == "out-of-memory":
-            raise _PythonLostError(program["where"])
+            raise _PythonLostError(program)
         if result.files:
-            opened = self.results.files.setdefault(request.get("label", ""), [])
-            opened.extend(result.files)
+            self.results.files.setdefault(label, []).extend(result.files)
         return result
 
-    def _run(self, cell: Cell, program: Program) -> None:
-        options = cell["options"]
-        defaults = {control["name"]: control["value"] for control in self.manifest["controls"]}
-        figure = {"width": "fig-width", "height": "fig-height", "dpi": "dpi"}
-        result = self._request(
-            program,
-            type="run",
-            label=cell["label"],
-            inputs={name: defaults.get(name) for name in options.get("input", [])},
-            figure={key: options[name] for key, name in figure.items() if name in options},
+    def _report_if_endless(self, program: Program) -> None:
+        limits = f"took over {CELL_TIMEOUT_SECONDS} s, ran out of memory or crashed Python"
+        problem = Problem(
+            where=program["where"], message=f"This code {limits}, so it has no saved output."
         )
+        if program in self.endless and problem not in self.results.problems:
+            self.results.problems.append(problem)
+
+    def _rewind(self, steps: Sequence[tuple[Cell, Step]]) -> int:
+        keys = [step["key"] for _, step in steps]
+        return int(self.python.request({"type": "rewind", "keys": keys}).reply["done"])
+
+    def _reach(self, steps: Sequence[tuple[Cell, Step]]) -> list[str]:
+        """Replay what is needed of the steps, and give the labels of those that fail."""
+        failed = []
+        for position in range(self._rewind(steps), len(steps)):
+            cell, step = steps[position]
+            request = {"type": "replay", "position": position, "mayAsk": False, **step}
+            result = self._request(cell, cell["label"], request)
+            if result and result.reply["status"] != "ok":
+                failed.append(cell["label"])
+        return failed
+
+    def _inputs(self, cell: Cell) -> dict[str, Any]:
+        defaults = {control["name"]: control["value"] for control in self.manifest["controls"]}
+        return {name: defaults.get(name) for name in cell["options"].get("input", [])}
+
+    def _run(self, cell: Cell, program: Program) -> None:
+        label, options = cell["label"], cell["options"]
+        step = {
+            "key": label,
+            "label": label,
+            "source": program["source"],
+            "inputs": self._inputs(cell),
+            "hidden": program is not cell,
+        }
+        sizes = {"width": "fig-width", "height": "fig-height", "dpi": "dpi"}
+        figure = {key: options[name] for key, name in sizes.items() if name in options}
+        self._reach(self.done)
+        result = self._request(program, label, {"type": "run", "figure": figure, **step})
         if result is None:
+            self._report_if_endless(program)
+            self.results.endless.append(label)
             return
+        self.done.append((cell, step))
+        self.results.bound[label] = sorted({*result.reply["bound"], *self._inputs(cell)})
         errors = [output for output in result.outputs if output["output_type"] == "error"]
+        if errors:
+            self.failed.add(label)
         if errors and not options.get("error"):
             # Not saved: the cause may be the build's own, such as a URL that it cannot read.
-            self._problem(program, f"The cell `{cell['label']}` failed.\n{_traceback(errors[0])}")
+            self._problem(program, f"The cell `{label}` failed.\n{_traceback(errors[0])}")
         elif program is cell:
-            self.results.outputs[cell["label"]] = result.outputs
+            self.results.outputs[label] = result.outputs
 
     def _prove(self, cell: Cell, exercise: Exercise) -> None:
-        def expect(answer: Program, name: str, passes: bool, mistake: int | None = None) -> None:
-            result = self._request(
-                answer,
-                type="check",
-                label=cell["label"],
-                check=exercise["check"]["source"],
-                solution=exercise["solution"]["source"],
-                mistakes=[mistake["source"] for mistake in exercise["mistakes"]],
-            )
-            if result and (fault := _grading_fault(result.reply, passes, mistake)):
-                self._problem(answer, f"The {name} of exercise `{cell['label']}` {fault}")
+        label = cell["label"]
+        described = {
+            "label": label,
+            "above": [step for _, step in self.done],
+            "inputs": self._inputs(cell),
+            "check": exercise["check"]["source"],
+            "solution": exercise["solution"]["source"],
+            "mistakes": [mistake["source"] for mistake in exercise["mistakes"]],
+        }
 
-        expect(cell, "starter", passes=False)
-        expect(exercise["solution"], "solution", passes=True)
-        for index, mistake in enumerate(exercise["mistakes"]):
-            expect(mistake, "mistake", passes=False, mistake=index)
-        # As in the browser, the cells below a skipped exercise get the solution's names.
-        self._run(cell, exercise["solution"])
+        def ask(kind: str, answer: Program) -> Reply | None:
+            request = {"type": kind, "exercise": described, "source": answer["source"]}
+            # A mutant that never ends has simply failed.
+            if kind == "try-mutant":
+                request["type"] = "check"
+            else:
+                self._report_if_endless(answer)
+            result = self._request(answer, label, request)
+            return dict(result.reply) if result else None
+
+        proof = prove(cell, exercise, ask)
+        self.results.asked[label] = proof.asked
+        self.results.open_exercises += [label] * proof.is_open
+        self.results.mutants += proof.mutants
+        self.results.problems += proof.problems
+        self.results.advice += proof.advice
 
     def _evaluate_values(self, after: int) -> None:
         for index, value in enumerate(self.manifest["values"]):
-            if value["after"] == after and (result := self._request(value, type="evaluate")):
+            if value["after"] != after:
+                continue
+            self._reach(self.done)
+            self._report_if_endless(value)
+            if result := self._request(value, "", {"type": "evaluate", "source": value["source"]}):
                 if "error" in result.reply:
                     self._problem(value, f"`{value['source']}` failed: {result.reply['error']}")
                 else:
                     self.results.values[str(index)] = result.reply["text"]
 
-
-def _grading_fault(grade: dict[str, Any], passes: bool, mistake: int | None) -> str | None:
-    details = " ".join([grade["message"], json.dumps(grade.get("failure") or "").strip('"')])
-    if grade.get("error"):
-        details += f"\n{_traceback(grade['error'])}"
-    if (grade["grade"] == "correct") != passes:
-        return f"fails its check. {details}" if passes else "passes its check, but must fail it."
-    if mistake is not None and grade.get("mistake") != mistake:
-        return f"does not get its own advice. Add a case that sets it apart. {details}"
-    return None
+    def _find_followers_of_controls(self) -> None:
+        """Run the page without what its controls make. A cell that then fails was using it."""
+        labels = [cell["label"] for cell, _ in self.done]
+        first = next((n for n, (_, step) in enumerate(self.done) if step["inputs"]), len(labels))
+        steps = self.done[:first]
+        for place, (cell, step) in list(enumerate(self.done))[first:]:
+            if set(self._reach([*steps, (cell, step)])) - self.failed:
+                self.results.following_controls = labels[place:]
+                return
+            # Where there is no way back, the cell has changed an object that belongs above it.
+            if step["inputs"] and self._rewind(steps) < len(steps):
+                self.results.following_controls = labels[place + 1 :]
+                return
+            steps.append((cell, step))
+            if step["inputs"]:
+                source = _FORGET.format(names=self.results.bound[cell["label"]])
+                steps.append((cell, {"key": place, "label": "", "source": source}))
 
 
 def _traceback(error: dict[str, Any]) -> str:

@@ -29,6 +29,10 @@ class Exercise(TypedDict):
     check: Program
     solution: Program
     mistakes: list[Program]
+    alternatives: list[Program]
+    equivalents: list[Program]
+    """Lines that can stand in for a line of the solution, and leave it right."""
+    timeout: float
 
 
 class Cell(Program):
@@ -95,10 +99,20 @@ def report(findings: Iterable[tuple[Manifest, list[Problem]]]) -> None:
     errors = []
     for manifest, problems in findings:
         for problem in problems:
-            text = f"{problem['where']['file']}:{problem['where']['line']}: {problem['message']}"
+            text = _described(problem)
             if manifest["strict"]:
                 errors.append(text)
             else:
                 warn(text)
     if errors:
         raise BuildError("\n".join(errors))
+
+
+def advise(findings: Iterable[Problem]) -> None:
+    """Warn about weaknesses that stop no build, not even a strict one."""
+    for finding in findings:
+        warn(_described(finding))
+
+
+def _described(problem: Problem) -> str:
+    return f"{problem['where']['file']}:{problem['where']['line']}: {problem['message']}"

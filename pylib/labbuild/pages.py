@@ -128,11 +128,17 @@ def _head(page: Page, manifest: Manifest, bundles: Bundles) -> str:
             "options": cell["options"],
             "files": page.results.files.get(cell["label"], []),
             "finishes": cell["label"] in page.results.outputs,
+            "endless": cell["label"] in page.results.endless,
+            "bound": page.results.bound.get(cell["label"], []),
+            "followsControls": cell["label"] in page.results.following_controls,
             "exercise": (exercise := cell.get("exercise"))
             and {
                 "check": exercise["check"]["source"],
                 "solution": exercise["solution"]["source"],
                 "mistakes": [mistake["source"] for mistake in exercise["mistakes"]],
+                "timeout": exercise["timeout"],
+                "asked": page.results.asked.get(cell["label"], []),
+                "open": cell["label"] in page.results.open_exercises,
             },
         }
         for cell in manifest["cells"]
