@@ -124,6 +124,7 @@ class PageRun:
                 self._run(cell, cell)
             self._evaluate_values(after=count)
         self._find_followers_of_controls()
+        self._run_after_alternatives()
         return self.results
 
     def _problem(self, program: Program, message: str) -> None:
@@ -255,6 +256,29 @@ class PageRun:
             if step["inputs"]:
                 source = _FORGET.format(names=self.results.bound[cell["label"]])
                 steps.append((cell, {"key": place, "label": "", "source": source}))
+
+    def _run_after_alternatives(self) -> None:
+        """The page must go on working whichever right answers the reader has given."""
+        exercises = {it["label"]: it["exercise"] for it, _ in self.done if "exercise" in it}
+        if self.results.problems or not exercises:
+            return
+        for turn in range(max(len(it["alternatives"]) for it in exercises.values())):
+            steps = []
+            for cell, step in self.done:
+                label = cell["label"]
+                others = exercises[label]["alternatives"][turn:] if label in exercises else []
+                if others:
+                    answer = {"answer": others[0]["source"], "asked": self.results.asked[label]}
+                    step = step | answer | {"key": f"{label} {turn}"}
+                steps.append((cell, step))
+            failed = set(self._reach(steps)) - self.failed
+            for cell in [cell for cell, _ in steps if cell["label"] in failed][:1]:
+                self._problem(
+                    cell,
+                    f"The cell `{cell['label']}` fails when the exercises above it are answered"
+                    f" with their alternative number {turn + 1}. Let it take any right answer, as"
+                    " by converting a list with `np.asarray`.",
+                )
 
 
 def _traceback(error: dict[str, Any]) -> str:
