@@ -32,7 +32,7 @@ def test_learning_from_data(open_course):
         "len(set(KNeighborsClassifier(149).fit(X_train, y_train).predict(X_test))) == 1",
         "min(errors['test']) > 0.05",
         "error(1, X_valid, y_valid) > error(my_k, X_valid, y_valid) + 0.01",
-        "0 < error(my_k, X_test, y_test) - error(15, X_test, y_test) < 0.02",
+        "0 < error(my_k, X_test, y_test) - min(errors['test']) < 0.02",
         "noisy_errors[-1] > 3 * noisy_errors[0]",
         # The other kinds of learning.
         "slope < 0",
@@ -43,6 +43,9 @@ def test_learning_from_data(open_course):
 
     fail_then_pass(lab, "vote")
     fail_then_pass(lab, "choose-k")
+    choice = lab.cell("choose-k")
+    assert choice.check("my_k = min(ks, key=lambda k: error(k, X_test, y_test))") == "incorrect"
+    expect(choice.root).to_contain_text("Your choice changes when only the test set does")
 
     regions = lab.cell("flexibility").live
     expect(regions).to_contain_text("0 of 150 wrong")

@@ -3,6 +3,57 @@ from playwright.sync_api import expect
 
 from tests.browser.chapters.reading import fail_then_pass, run_chapter, verify_claims
 
+RIGHT_ACCURACIES = [
+    "coin_accuracy = (coin == y_test).sum() / n",
+    "coin_accuracy = sum(coin[i] == y_test[i] for i in range(n)) / n",
+    "both = X_test.assign(t=y_test, c=coin)\ncoin_accuracy = (both.t == both.c).mean()",
+]
+
+SCOREBOARD = """
+def row(y_pred):
+    tn, fp, fn, tp = outcomes(y_test, y_pred)
+    return tp / (tp + fn), tn / (tn + fp), tn / (tn + fn) if tn + fn else {undefined}
+
+scoreboard = pd.DataFrame(
+    [row(all_negative), row(all_positive), row(coin)],
+    index=["all-negative", "all-positive", "coin"],
+    columns=["recall", "specificity", "npv"],
+)
+"""
+
+BROKEN_PRECISION = """
+def recall(y_true, y_pred):
+    tn, fp, fn, tp = outcomes(y_true, y_pred)
+    return tp / (tp + fn) if tp + fn else np.nan
+
+def precision(y_true, y_pred):
+    return tp / (tp + fp)
+
+print(recall(ten_true, ten_pred), precision(ten_true, ten_pred))
+"""
+
+
+def verify_verdicts(lab):
+    accuracy = lab.cell("accuracy")
+    for answer in RIGHT_ACCURACIES:
+        assert accuracy.check(answer) == "correct"
+    assert accuracy.check("coin_accuracy = (coin == y_test).sum() / 177") == "incorrect"
+
+    scores = lab.cell("precision-recall")
+    assert scores.check(BROKEN_PRECISION) == "error"
+    expect(scores.root).to_contain_text("in its call of precision")
+
+    scoreboard = lab.cell("scoreboard")
+    assert scoreboard.check(SCOREBOARD.format(undefined=0)) == "incorrect"
+    expect(scoreboard.root.get_by_text("Your table holds 0 there")).to_be_visible()
+    assert scoreboard.check(SCOREBOARD.format(undefined="np.nan")) == "correct"
+
+    cutoff = lab.cell("cutoff")
+    assert cutoff.check("cutoff = 1,5") == "incorrect"
+    expect(cutoff.root).to_contain_text("cutoff must be one number, not")
+    assert cutoff.check("cutoff = 1,5\nflagged = level >= cutoff") == "error"
+    expect(cutoff.root.get_by_text("a cut-off must be one number")).to_be_visible()
+
 
 @pytest.mark.study
 def test_baselines(open_course):
@@ -38,22 +89,27 @@ def test_baselines(open_course):
         "abs(precision(y_test, coin) - y_test.mean()) < 0.01",
         "(abs(scoreboard['recall'] + scoreboard['specificity'] - 1) < 0.02).all()",
         # Luck.
-        "coin_scores(10, 'accuracy')[0].std() > 3 * coin_scores(177, 'accuracy')[0].std()",
+        "coin_scores(10, 'accuracy')[0].std() > 3 * coin_scores(n, 'accuracy')[0].std()",
         "0.03 < (coin_scores(10, 'accuracy')[0] >= 0.8).mean() < 0.1",
-        "0.01 < np.mean(np.greater(*coin_scores(177, 'F1'))) < 0.05",
+        "0.01 < np.mean(np.greater(*coin_scores(n, 'F1'))) < 0.05",
         "y_test.mean() < y.mean() < y_train.mean()",
         "len({train_test_split(y, test_size=0.3, random_state=s, stratify=y)[1].sum()"
         " for s in range(51)}) == 1",
         # The cut-off rule.
         "np.median(level[y_train == 1]) > 5 * np.median(level[y_train == 0])",
-        "recall(y_test, rule) > 0.9",
-        "metrics.f1_score(y_test, rule) > metrics.f1_score(y_test, all_positive) + 0.15",
-        "abs((rule == y_test).mean() - (y_test == 0).mean()) < 0.02",
+        # What is said of it holds for every cut-off that passes.
+        "(rules := [(X_test['LYVE1'] >= c).to_numpy(dtype=int) for c in np.arange(0, 2, 0.01)"
+        " if recall(y_train, level >= c) >= 0.9 and recall(1 - y_train, level < c) >= 0.4])",
+        "all(recall(y_test, each) > 0.9 for each in rules)",
+        "min(metrics.f1_score(y_test, each) for each in rules)"
+        " > metrics.f1_score(y_test, all_positive) + 0.1",
+        "all((each == y_test).mean() <= (y_test == 0).mean() for each in rules)",
         # What can go wrong.
         "metrics.recall_score(coin, y_test) == metrics.precision_score(y_test, coin)",
-        "y[-177:].all()",
+        "y[-n:].all()",
     )
 
+    verify_verdicts(lab)
     fail_then_pass(lab, "precision-recall")
     fail_then_pass(lab, "scoreboard")
 
@@ -76,3 +132,8 @@ def test_baselines(open_course):
 
     edited = "print(f'{metrics.specificity_score(y_test, coin):.3f}')"
     assert lab.cell("undefined").run(edited) == "0.472"  # 59 of 125
+
+    split = next(cell["source"] for cell in lab.data["cells"] if cell["label"] == "split")
+    assert "118 people" in lab.cell("split").run(split.replace("test_size=0.3", "test_size=0.2"))
+    lab.control("score").select_option("accuracy")
+    expect(lab.cell("coin-spread").live).to_contain_text("accuracy on 118 people")

@@ -53,6 +53,9 @@ def test_least_squares(open_course):
     assert shown["compare"].endswith("moons 0.87 0.88 circles 0.51 0.51 noisy_linear 0.78 0.78")
     verify_claims(lab, *CLAIMS)
 
+    sign_rule = lab.cell("sign-rule")
+    assert sign_rule.check("def predict(X, w, b):\n    return X @ w + b >= 0") == "incorrect"
+    expect(sign_rule.root.get_by_text("exactly 0 is getting class 1")).to_be_visible()
     fail_then_pass(lab, "least-squares")
 
     explorable = lab.cell("move-an-outlier").live
