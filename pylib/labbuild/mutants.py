@@ -63,7 +63,7 @@ def _replacements(node: ast.AST) -> Iterator[ast.expr]:
         case ast.BinOp(left, operator, right):
             if type(operator) in _OTHER_OPERATORS:
                 yield ast.BinOp(left, _OTHER_OPERATORS[type(operator)], right)
-            if isinstance(operator, _ORDER_MATTERS):
+            if isinstance(operator, _ORDER_MATTERS) and ast.dump(left) != ast.dump(right):
                 yield ast.BinOp(right, operator, left)
         case ast.Call(function, [first, second, *rest], keywords):
             name = getattr(function, "attr", None) or getattr(function, "id", "")
@@ -83,12 +83,14 @@ def _with_constants(
     tree: ast.Module, statements: int, variables: Collection[str]
 ) -> Iterator[Mutant]:
     """Answers that type a value in: one name keeps whatever it held the first time."""
+    # The lines that show a function off must not be the ones that give it its first value.
+    tree = ast.Module(tree.body[:statements], [])
     whole = ast.unparse(tree)
 
     def frozen(name: str, owner: str) -> ast.stmt:
         return ast.parse(f"{name} = {_FIRST_VALUE.format((whole, owner, name), name)}").body[0]
 
-    for place, function in enumerate(tree.body[:statements]):
+    for place, function in enumerate(tree.body):
         if isinstance(function, ast.FunctionDef):
             for argument in function.args.args:
                 changed = copy.copy(function)

@@ -165,3 +165,28 @@ def test_a_branch_that_returns_nothing_is_told_what_it_should_give(lab):
 def test_numbers_are_rounded_but_never_until_they_look_alike(lab, expected, got, shown):
     failure = lab.check(f"x = {got}", f"x = {expected}", "check.value('x')")["failure"]
     assert (failure["expected"], failure["got"]) == shown
+
+
+def test_an_answer_may_reuse_a_given_name_as_scratch(lab):
+    above, check = ["xs = [1, 2]\ntop = max(xs)"], "check.printed(given={'xs': [3, 4]})"
+    assert lab.check("xs = top\nprint(xs)", "print(top)", check, above=above)["grade"] == "correct"
+
+
+@pytest.mark.parametrize(("answer", "is_typed"), [("80", True), ("min(len(X), 90)", False)])
+def test_only_a_result_that_ignores_the_data_is_told_so(lab, answer, is_typed):
+    check = "check.value('n', given={'X': np.vstack([X, X])})"
+    grade = lab.check(f"n = {answer}", "n = len(X)", check, above=[DATA])
+    assert ("stayed as it was" in grade["message"]) == is_typed
+    assert grade["failure"]["input"] == "X = a table of 160 rows and 2 columns"
+
+
+@pytest.mark.parametrize("sparse", ["", "X_train = csr_matrix(X_train)\n"])
+def test_rows_that_were_split_from_the_training_rows_can_be_held_out(lab, sparse):
+    above = [DATA, f"from scipy.sparse import csr_matrix\n{sparse}X_val = X_train[40:]"]
+    solution = "model = LogisticRegression().fit(X_train[:40], y_train[:40])"
+    check = "check.held_out('X_val')\ncheck.value('model')"
+    leaky = solution.replace("[:40]", "")
+    assert lab.check(solution + "\n", solution, check, above=above)["grade"] == "correct"
+    assert "held-out rows" in lab.check(leaky, solution, check, above=above)["message"]
+    mistyped = lab.check(solution, solution, check.replace("X_val", "X_vla"), above=above)
+    assert "`X_vla`, which is no table" in mistyped["message"]

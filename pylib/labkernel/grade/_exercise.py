@@ -13,6 +13,7 @@ from . import _syntax
 from ._cases import Undefined
 from ._check import Check
 from ._conditions import Assertions
+from ._models import is_rows
 from ._trial import SEED, Attempt, Program, Recording, Trial
 
 _PROOF_SECONDS = 2
@@ -70,6 +71,10 @@ class Exercise:
             (trial or await self._add_trial(case.given)).cases.append(case)
         if not self.trials:
             raise BrokenExerciseError("its check cell checks nothing.")
+        await self.trials[0].set_up()
+        for name in self._check.test_rows:
+            if not is_rows(self._desk.names.get(name)):
+                raise BrokenExerciseError(f"it holds out `{name}`, which is no table on the page.")
         for trial in self.trials:
             self.expected.append(await trial.solve(self.solution))
             self._verify(trial, self.expected[-1])

@@ -1,6 +1,6 @@
 """Turns what an answer does, beside what the solution does, into a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
 from .._advice import FILL_THE_BLANK
@@ -13,8 +13,13 @@ from . import _syntax
 from ._cases import Case, Failure, Seen, Undefined, Value
 from ._conditions import That, evidence_in
 from ._exercise import BrokenExerciseError, Exercise
-from ._shown import shown
+from ._shown import shown_or_measured
 from ._trial import SEED, Attempt, Program, Recording, Trial
+
+_UNCHANGED = (
+    " Your result stayed as it was, and it should have changed. Check that your code works it out"
+    " from the page's variables."
+)
 
 
 class Grader:
@@ -38,9 +43,13 @@ class Grader:
             return {"mistake": await _known_mistake(exercise, answer)}
         if _syntax.has_blank(answer.source):
             return {"grade": "incorrect", "message": FILL_THE_BLANK}
+        on_the_page: dict[Hashable, Seen] = {}
         for trial, expected in zip(exercise.trials, exercise.expected, strict=True):
-            if verdict := self._verdict(answer, trial, expected, await trial.attempt(answer)):
+            got = await trial.attempt(answer)
+            if verdict := self._verdict(answer, trial, expected, got, on_the_page):
                 return verdict
+            if not trial.given:
+                on_the_page = dict(zip(map(_subject, trial.cases), got.seen, strict=True))
         return {"grade": "correct", "message": "Correct."}
 
     async def _exercise(self, described: Message) -> Exercise:
@@ -70,9 +79,14 @@ class Grader:
         }
 
     def _verdict(
-        self, answer: Program, trial: Trial, expected: Attempt, got: Attempt
+        self,
+        answer: Program,
+        trial: Trial,
+        expected: Attempt,
+        got: Attempt,
+        on_the_page: dict[Hashable, Seen],
     ) -> Message | None:
-        """The grade, if the answer fails in this trial."""
+        """The grade, if the answer fails. `on_the_page` is what it gave with the page's data."""
         if got.error:
             return self._raised(answer, trial, got.error, Failure(""))
         if got.forbidden_calls:
@@ -80,9 +94,10 @@ class Grader:
             message = f"This exercise asks for your own version, so it cannot use `{name}`."
             return {"grade": "incorrect", "message": message}
         if leaks := got.leaks - expected.leaks:
+            kind = "test" if "test" in min(leaks).lower() else "held-out"
             message = (
-                f"Your code fits something on test rows, those of `{min(leaks)}`. "
-                "Fit on the training rows alone, and keep the test rows for judging."
+                f"Your code fits something on {kind} rows, those of `{min(leaks)}`. "
+                f"Fit on the training rows alone, and keep the {kind} rows for judging."
             )
             return {"grade": "incorrect", "message": message}
         for case, wanted, seen in zip(trial.cases, expected.seen, got.seen, strict=True):
@@ -99,7 +114,11 @@ class Grader:
                     f"Your answer cannot be compared with the solution ({headline(error)})."
                 )
             if found:
-                return _grade("incorrect", trial, found._replace(call=found.call or case.call))
+                grade = _grade("incorrect", trial, found._replace(call=found.call or case.call))
+                before = None if isinstance(case, That) else on_the_page.get(_subject(case))
+                if before and _alike(case, before, seen):
+                    grade["message"] += _UNCHANGED
+                return grade
         return None
 
     def _raised(
@@ -122,6 +141,11 @@ class Grader:
         return grade | {"error": error_output(error, answer.label, self._available)}
 
 
+def _subject(case: Case) -> Hashable:
+    """Equal for the cases that observe the same thing in different trials."""
+    return type(case).__name__, getattr(case, "name", ""), case.call
+
+
 def _is_the_conditions_own(seen: Seen, answer: Program) -> bool:
     """Whether a condition tripped over what the answer gave it, with no error in the answer."""
     assert seen.error
@@ -133,11 +157,11 @@ def _grade(grade: str, trial: Trial, failure: Failure) -> Message:
     message = failure.message
     if trial.given:
         names = " and ".join(f"`{name}`" for name in trial.given)
-        message += (
-            f" That was with other values in {names}: work from the page's variables,"
-            " and do not type in what they hold now."
-        )
-    lines = [*(f"{name} = {shown(value)}" for name, value in trial.given.items()), failure.call]
+        message += f" That was with other values in {names}."
+    lines = [
+        *(f"{name} = {shown_or_measured(value)}" for name, value in trial.given.items()),
+        failure.call,
+    ]
     facts = {"input": "\n".join(lines).strip(), "expected": failure.expected, "got": failure.got}
     return {"grade": grade, "message": message} | (
         {"failure": facts} if any(facts.values()) else {}

@@ -38,6 +38,15 @@ def shown(value: object, digits: int = USUAL_DIGITS) -> str:
     return shorten(re.sub(r" at 0x[0-9a-f]+", "", text), MAX_SHOWN_CHARACTERS)
 
 
+def shown_or_measured(value: object) -> str:
+    """A table that would be cut off in the middle is described by its size."""
+    text, shape = shown(value), getattr(value, "shape", ())
+    is_cut = "..." in text or len(text) >= MAX_SHOWN_CHARACTERS
+    if is_cut and isinstance(shape, tuple) and len(shape) == 2:
+        return f"a table of {shape[0]} rows and {shape[1]} columns"
+    return text
+
+
 def shown_apart(expected: object, got: object) -> tuple[str, str]:
     """Both values, with more digits if the usual few would make them look the same."""
     for digits in (USUAL_DIGITS, 10, 16):

@@ -73,7 +73,9 @@ class Trial:
         self._inputs = inputs
         self._check = check
         self._held_out: HeldOut | None = None
+        # The names that the solution assigns, less the given ones, and then those given ones.
         self._owed: set[str] = set()
+        self._own_data: set[str] = set()
         self._judges_running = True
 
     async def set_up(self) -> None:
@@ -85,6 +87,7 @@ class Trial:
         """Run the solution, and learn from it what to expect of an answer."""
         await self.set_up()
         page = self.replay.names
+        self._own_data = _syntax.assigned_in(solution.source) & self.given.keys()
         tables = {name: it for name, it in page.items() if _models.is_rows(it)}
         samples = [(f"`{name}`", copied(_models.first_rows(it))) for name, it in tables.items()]
         self._held_out = HeldOut(tables, self._check.test_rows)
@@ -131,6 +134,8 @@ class Trial:
         replay.spoil()
         names = replay.names
         names.update(copied(self._inputs))
+        # Any other given name belongs to the cells above, and an answer may reuse it as scratch.
+        own_data = self._own_data | (self.given.keys() - names.keys())
         # The cells above have been given the others, and may have built on them.
         late = {name for name in self.given if self.is_shallow or name not in names}
         names.update({name: copied(self.given[name]) for name in late})
@@ -141,7 +146,7 @@ class Trial:
             replay.tasks.owned_by(len(replay.log), program.label),
         ):
             try:
-                tree = _syntax.without_own_data(source, self.given)
+                tree = _syntax.without_own_data(source, own_data)
                 result = await execute(source, program.filename, names, tree=tree)
                 if hasattr(type(result), "_repr_mimebundle_"):
                     display(result)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from types import FrameType
 from typing import Any
 
@@ -20,11 +21,17 @@ _TEST_NAME = re.compile(r"(?i)(^|_)test(_|$)")
 _TRAINING_NAME = re.compile(r"(?i)(^|_)train(ing)?(_|$)")
 
 
+def _sparse_row_set(matrix: Any) -> set[Any]:
+    matrix = matrix if getattr(matrix, "format", "csr") == "csr" else matrix.tocsr()
+    spans = pairwise(matrix.indptr[: MOST_ROWS + 1])
+    return {(matrix.indices[a:b].astype(int).tobytes(), matrix.data[a:b].sum()) for a, b in spans}
+
+
 def _row_set(rows: Any, columns: Sequence[Any] | None = None) -> set[Any]:
     if columns is not None and hasattr(rows, "columns"):
         rows = rows[list(columns)]
     if hasattr(rows, "toarray"):
-        return set()
+        return _sparse_row_set(rows)
     listed = (rows.to_numpy() if hasattr(rows, "iloc") else rows)[:MOST_ROWS]
     # A gap is not equal to itself, so it is replaced by something that is.
     return {
@@ -48,7 +55,8 @@ class HeldOut:
             rows = _row_set(self.tests[name], columns)
             for training in self._training:
                 with suppress(Exception):
-                    rows -= _row_set(training, columns)
+                    # A table that holds every one of them is the one that they were split from.
+                    rows = rows - _row_set(training, columns) or rows
             self._unseen[name, columns] = rows
         return self._unseen[name, columns]
 
