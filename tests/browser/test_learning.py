@@ -30,7 +30,7 @@ def test_an_exercise_grades_behaviour(open_sample):
     exercise.run(RIGHT)
     assert exercise.check("pass") != "correct"
     assert exercise.check(RIGHT + "\ntruth.append(9)\ntruth.pop()\nflagged = None") == "correct"
-    assert lab.cell("rows").run("flagged") == "[1, 0, 0, 1, 0]"
+    assert lab.cell("after").run("flagged") == "[1, 0, 0, 1, 0]"
 
 
 def test_an_endless_answer_is_reported_and_the_page_goes_on(open_sample):

@@ -53,6 +53,18 @@ def test_a_bad_answer_names_the_file_and_retry_works(context, sample_site, kind)
         assert cell.settle() == "6"
 
 
+def test_the_toolbars_retry_runs_the_cell_that_was_waiting(context, sample_site):
+    pattern, code = FILES["wasm"]
+    with faulty(sample_site) as network:
+        network.spoil(pattern, "404")
+        cell = start_cell(context, network, code)
+        expect_failure(cell, pattern)
+        network.mend()
+        cell.page.locator(".lab-bar").get_by_role("button", name="Retry").click()
+        expect(cell.live).to_have_text("6")
+        expect(cell.note).to_have_count(0)
+
+
 def test_a_stalled_download_is_given_up_and_a_slow_one_is_not(new_context, sample_site):
     # All at once, since each has to wait for the same limit.
     kinds = [(kind, "stall") for kind in FILES]

@@ -16,15 +16,12 @@ def test_the_page_reads_without_javascript(new_context, sample_url):
     assert page.get_by_role("button", name="Run", exact=True).count() == 5
 
 
-def test_a_cell_runs_what_it_needs_first_and_says_so(open_sample):
+def test_a_cell_runs_after_the_cells_above_it_which_stay_as_they_look(open_sample):
     lab = open_sample("cells.html")
     last = lab.cell("last")
     assert last.run() == "6"
-    expect(last.note).to_have_text("Ran first: first.")
     lab.cell("middle").expect_state("idle")
-
     lab.cell("first").write("w = 10")
-    assert last.run() == "20"
     assert last.run() == "20"
     expect(last.note).to_have_count(0)
 
@@ -85,7 +82,7 @@ def test_stop_holds_while_an_earlier_cell_is_still_being_drawn(new_context, samp
     context.route("**/_lab/chart.*", lambda route: held.append(route))
     lab = Lab(context.new_page()).open(sample_url + "figures.html")
     first, second = lab.cell("picture"), lab.cell("chart")
-    first.write("from classlab import charts\nw = 3\nprint(w)\ncharts.confusion([[1, 0], [1, 1]])")
+    first.start("from classlab import charts\nw = 3\nprint(w)\ncharts.confusion([[1, 0], [1, 1]])")
     second.start("while w: pass")
     first.expect_state("running")
     lab.page.wait_for_timeout(3000)  # Python finishes, and only the drawing is left.

@@ -9,6 +9,7 @@ from labbuild.build import build_site
 from labbuild.console import BuildError
 from tests.build.projects import BOOK, cell, line_of, write_project
 
+CALLS = 'check.calls("f", [(1,), (2,)])'
 FAULTY_MARKUP = (
     cell("1", label="twice")
     + cell("2", label="twice", colour="red")
@@ -20,15 +21,15 @@ FAULTY_MARKUP = (
 )
 
 
-def exercise(name, starter, solution, *mistakes):
-    blocks = [("solution", solution), *(("mistake", mistake) for mistake in mistakes)]
+def exercise(name, starter, solution, *mistakes, more=(), check=CALLS, **options):
+    blocks = [("solution", solution), *(("mistake", mistake) for mistake in mistakes), *more]
     return (
         cell(starter, exercise=name)
         + "".join(
             f'::: {{.{kind} exercise="{name}"}}\nAdvice.\n\n```python\n{code}\n```\n:::\n\n'
             for kind, code in blocks
         )
-        + cell('check.calls("f", [(1,), (2,)])', exercise=name, check="true")
+        + cell(check, exercise=name, check="true", **options)
     )
 
 
@@ -60,6 +61,7 @@ def test_failing_code_and_unproven_exercises_stop_the_build_and_keep_the_last_si
         + exercise("broken", "f = ______", "f = lambda x: oops")
         + exercise("harmless", "f = ______", double, "f = lambda x: x + x")
         + exercise("twins", "f = ______", double, square, "f = lambda x: x * x")
+        + exercise("narrow", "f = ______", double, more=[("alternative", "f = lambda x: 3 * x")])
     )
     with pytest.raises(BuildError) as raised:
         build_site(write_project(tmp_path, index=page))
@@ -70,9 +72,39 @@ def test_failing_code_and_unproven_exercises_stop_the_build_and_keep_the_last_si
         ("oops", -4, "The solution of exercise `broken` fails its check"),
         ("x + x", -4, "The mistake of exercise `harmless` passes its check"),
         ("x * x", -4, "The mistake of exercise `twins` does not get its own advice"),
+        ("3 * x", -4, "The alternative of exercise `narrow` fails its check"),
     ]:
         assert f"index.qmd:{line_of(page, part) + offset}: {message}" in str(raised.value)
     assert "The last good page." in (site / "index.html").read_text()
+
+
+def test_weak_and_slow_checks_are_reported_and_other_answers_are_never_published(tmp_path, capsys):
+    positive = "def f(x, limit=0):\n    return abs(x - limit) * (x > limit)"
+    more = [
+        ("alternative", "def f(unpublished, limit=0):\n    return max(unpublished, 0)"),
+        ("equivalent", "return abs(limit - x) * (x > limit)"),
+    ]
+    page = exercise("weak", "f = ______", positive, more=more) + exercise(
+        "slow", "f = ______", "import time\nf = lambda x: time.sleep(0.2) or x", timeout=1
+    )
+    site = build_site(write_project(tmp_path, index=page))
+    printed = capsys.readouterr().out
+    assert "The check of exercise `weak` passes these mutants" in printed
+    assert "* (x >= limit)" in printed
+    assert "f: limit = CONSTANT" in printed
+    assert "abs(limit - x)" not in printed
+    assert "x < limit" not in printed
+    assert "so a slow device may reach the limit of 1 s" in printed
+    published = [file for file in site.rglob("*") if file.suffix in (".html", ".json", ".ipynb")]
+    assert [file for file in published if b"unpublished" in file.read_bytes()] == []
+
+
+def test_a_cell_that_fails_after_a_right_answer_stops_the_build(tmp_path):
+    page = exercise(
+        "pair", "f = ______", "f = lambda x: [x]", more=[("alternative", "f = lambda x: (x,)")]
+    ) + cell("f(1).append(2)", label="later")
+    with pytest.raises(BuildError, match="The cell `later` fails when the exercises above it"):
+        build_site(write_project(tmp_path, index=page))
 
 
 def test_other_projects_get_warnings_and_a_site_with_their_own_files_intact(tmp_path, capsys):

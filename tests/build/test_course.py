@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from classlab.report._form import respond
+from labbuild.build import build_site
 from labbuild.paths import SOURCE
 
 CHAPTERS = sorted(path.stem for path in (SOURCE / "chapters").glob("[0-9]*.qmd"))
@@ -58,6 +59,21 @@ def test_a_chapter_has_all_its_parts(site, name):
         label = re.search(r'data-cell="(.*?)"', markup)[1]
         if 'class="chart"' in markup or 'class="lab-picture"' in markup:
             assert next(cell for cell in cells if cell["label"] == label)["options"].get("fig-alt")
+
+
+def test_every_exercise_has_three_other_right_answers():
+    for page in (SOURCE / "chapters").glob("*.qmd"):
+        source = page.read_text()
+        for name in set(re.findall(r"#\| exercise: (\S+)", source)):
+            assert source.count(f'.alternative exercise="{name}"') >= 3, (page.name, name)
+
+
+def test_the_build_finds_no_weak_check(site, capsys):
+    build_site()
+    printed = capsys.readouterr().out
+    assert "Built" in printed
+    assert "passes these mutants" not in printed
+    assert "the cells above fail on the given" not in printed
 
 
 def test_every_link_leads_somewhere(pages):

@@ -6,10 +6,16 @@ from tests.browser.audit import audit
 
 
 def run_chapter(lab):
-    """Run every cell and audit the page. Give each cell's live text, on one line, by its label."""
-    printed = {label: " ".join(text.split()) for label, text in lab.run_all().items()}
+    """Run every cell and audit the page. Give each cell's live text, on one line, by its label.
+
+    The last cell is run first, in a fresh Python, and must show what it shows from the top.
+    """
+    plain = [cell["label"] for cell in lab.data["cells"] if not cell["exercise"]]
+    run_first = lab.cell(plain[-1]).run()
+    from_the_top = lab.run_all()
+    assert run_first == from_the_top[plain[-1]] != ""
     audit(lab.page)
-    return printed
+    return {label: " ".join(text.split()) for label, text in from_the_top.items()}
 
 
 def fail_then_pass(lab, label):
