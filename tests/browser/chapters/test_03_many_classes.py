@@ -7,7 +7,7 @@ def test_many_classes(open_course):
     lab = open_course("chapters/03-many-classes.html")
     printed = run_chapter(lab)
 
-    assert printed["fruit-matrix"] == "['A', 'B', 'C'] [[4, 0, 0], [1, 2, 1], [1, 1, 2]]"
+    assert printed["fruit-matrix"] == "A B C 4 0 0 1 2 1 1 1 2"
     assert printed["fruit-scores"] == (
         "Accuracy 0.667 A: precision 0.667, recall 1.000, F1 0.800 "
         "B: precision 0.667, recall 0.500, F1 0.571 C: precision 0.667, recall 0.500, F1 0.571"
