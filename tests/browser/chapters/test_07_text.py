@@ -20,7 +20,7 @@ def test_text(open_course):
     assert "top votes: mailhost" in printed["strongest-words"].split("christian")[1]
     assert "Accuracy 0.789 Recall of religion 0.060" in printed["tfidf-model"]
     assert "alpha = 0.01 Accuracy 0.868 Recall of religion 0.562" in printed["tuned"]
-    assert printed["sklearn"] == "Accuracy 0.868 Same as ours: True"
+    assert printed["sklearn"] == "Same as ours on 144 of 144 posts"
     assert printed["classify"] == (
         "space sending a payload to the ISS christian discussing islam vs atheism "
         "graphics determining the screen resolution"
@@ -43,10 +43,14 @@ def test_text(open_course):
         "(MultinomialNB().fit(T_train, y_train).predict(T_test)[y_test == 3] == 2).mean() > 0.85",
         "MultinomialNB().fit(T_train, y_train).score(T_test[y_test == 2], y_test[y_test == 2])"
         " > matrix[2, 2] / matrix[2].sum()",
-        # Tuning does not beat plain counts, and the validation score is too hopeful.
-        "(theirs == y_test).sum() <= (y_pred == y_test).sum()",
-        "(theirs[y_test == 3] == 3).sum() < matrix[3, 3]",
-        "validation_accuracy(best_alpha) > (theirs == y_test).mean() + 0.03",
+        # No passing alpha clearly beats plain counts, and the validation score is too hopeful.
+        "(passing := [a for a in np.logspace(-5, 0, 21) if validation_accuracy(a) >= 0.91])",
+        "(tuned := [MultinomialNB(alpha=a).fit(T_train, y_train).predict(T_test)"
+        " for a in passing])",
+        "max((said == y_test).mean() for said in tuned) < (y_pred == y_test).mean() + 0.005",
+        "all(0.44 < (said[y_test == 3] == 3).mean() < 0.6 for said in tuned)",
+        "matrix[3, 3] / matrix[3].sum() > 0.6",
+        "max((said == y_test).mean() for said in tuned) < 0.91 - 0.03",
         # The leak is in the test posts too.
         "0.35 < stamped[y_train == 2].mean() < 0.45 and stamped[y_train != 2].mean() < 0.01",
         "(X_test[:, stamp].toarray()[y_test == 2] > 0).mean() > 0.35",

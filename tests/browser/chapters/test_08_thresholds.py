@@ -32,6 +32,7 @@ def test_thresholds(open_course):
         "rates(y, scores, np.quantile(scores[y == 1], 0.5))[0] < 0.1",
         "rates(y, scores, scores[y == 1].min())[0] > 0.5",
         "round(rates(y, scores, chosen)[1], 4) == 0.7889",
+        "(np.diff(precisions) > 0).all()",
         # Calibration.
         "(np.bincount(bin_of) < 100).sum() == 4",
         "abs(np.subtract(*metrics.calibration_curve(y, scores, n_bins=5))).max() < 0.08",
@@ -52,6 +53,7 @@ def test_thresholds(open_course):
 
     fail_then_pass(lab, "auc")
     fail_then_pass(lab, "limit")
+    fail_then_pass(lab, "draw-precision")
 
     views = lab.cell("linked-views").live
     expect(views).to_contain_text("Missed: 54. False alarms: 43.")
