@@ -7,6 +7,7 @@ local markup = require("./cell-markup")
 local page = require("./page")
 local prose = require("./prose")
 local quiz = require("./quiz")
+local terms = require("./terms")
 local values = require("./values")
 
 local function as_plain_code(block)
@@ -33,6 +34,7 @@ function Pandoc(doc)
     Code = values.inline,
   })
   manifest.data.prose = prose.write(doc)
+  doc.blocks = terms.mark(doc)
   doc.blocks = doc.blocks
     :walk({ Para = controls.group })
     :walk({ Span = controls.render })

@@ -43,6 +43,19 @@ async function isGenuine(path: string, response: Response): Promise<boolean> {
   return hex === RELEASE.files[path]?.sha256;
 }
 
+/** Another release's hashes are not known here, so its files are told from a login page by kind. */
+async function isOfSomeRelease(path: string, response: Response): Promise<boolean> {
+  const text = await response.text();
+  if (path.endsWith(".html")) return text.includes("classlab-version") && text.includes("</html>");
+  const isPage =
+    response.headers.get("Content-Type")?.includes("text/html") ||
+    /^\s*<(!doctype html|html)/i.test(text);
+  if (text === "" || isPage) return false;
+  // An error here makes the request fail, and so brings out the stored copy too.
+  if (path.endsWith(".json")) JSON.parse(text);
+  return true;
+}
+
 const onlyGenuine: WorkboxPlugin = {
   cacheKeyWillBeUsed: async ({ request }) => keyOf(anyPathOf(request.url)),
   cacheWillUpdate: async ({ request, response }) =>
@@ -54,13 +67,11 @@ const onlyGenuine: WorkboxPlugin = {
 const newestOrStored: WorkboxPlugin = {
   requestWillFetch: async ({ request }) =>
     new Request(request.url, { cache: "no-cache", redirect: request.redirect }),
-  // A page of any release is welcome. An error or a login page gives way to the stored copy.
+  // A file of any release is welcome. An error or a login page gives way to the stored copy.
   async fetchDidSucceed({ request, response }) {
     const path = anyPathOf(request.url);
     if (response.type === "opaqueredirect" || !(await stored()).has(keyOf(path))) return response;
-    const text = await response.clone().text();
-    const isPage = text.includes("classlab-version") && text.includes("</html>");
-    if (response.ok && (isPage || !path.endsWith(".html"))) return response;
+    if (response.ok && (await isOfSomeRelease(path, response.clone()))) return response;
     throw new Error(`${path} was not the real file.`);
   },
   handlerDidError: async ({ request }) =>

@@ -1,8 +1,7 @@
 /** What Quarto's navigation lacks for keyboards, screen readers and bad networks. */
 
-import { lateImport } from "../render/late-import";
 import { element } from "./dom";
-import { siteRoot } from "./page-data";
+import { improveSearch } from "./search";
 
 export function mendNavigation(): void {
   addSkipLink();
@@ -10,14 +9,7 @@ export function mendNavigation(): void {
     makeButton(toggle);
   }
   document.querySelector(".quarto-color-scheme-toggle")?.setAttribute("role", "button");
-  // Quarto's search stays silent when its index does not arrive.
-  const watchSearchIndex = () => {
-    const index = fetch(new URL("search.json", siteRoot)).then((response) => response.json());
-    lateImport("search.json", index).catch(() => {});
-  };
-  document.addEventListener("focusin", ({ target }) => {
-    if ((target as Element).matches(".aa-Input")) watchSearchIndex();
-  });
+  improveSearch();
 }
 
 function addSkipLink(): void {
