@@ -1,6 +1,5 @@
 /** CodeMirror in a cell. Loaded after the page can be read. */
 
-import { acceptCompletion } from "@codemirror/autocomplete";
 import {
   defaultKeymap,
   history,
@@ -22,7 +21,7 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Cell } from "./cell";
 import { part } from "./dom";
-import { type AskKernel, editorHelp } from "./editor-help";
+import { type AskKernel, completeOnTab, editorHelp } from "./editor-help";
 
 // Pygments' class names, so that one stylesheet colours editors and the wheel's source alike.
 const colours = HighlightStyle.define([
@@ -48,7 +47,7 @@ export function mountEditor(cell: Cell, run: () => void, ask: AskKernel): void {
     doc: cell.source,
     extensions: [
       keymap.of(runKeys),
-      readOnly ? EditorState.readOnly.of(true) : [tabToIndent(), editorHelp(ask)],
+      readOnly ? EditorState.readOnly.of(true) : [tabKey(), editorHelp(ask)],
       keymap.of([...defaultKeymap, ...historyKeymap]),
       lineNumbers(),
       history(),
@@ -77,10 +76,10 @@ export function mountEditor(cell: Cell, run: () => void, ask: AskKernel): void {
 }
 
 /**
- * Tab indents only for a reader who is working in the editor, and only at a line's start or on a
- * selection. One who is tabbing through the page passes straight on.
+ * For a reader who is working in the editor, Tab completes a name, and indents at a line's start or
+ * on a selection. One who is tabbing through the page passes straight on.
  */
-function tabToIndent(): Extension {
+function tabKey(): Extension {
   let working = false;
   const whileWorking = (indent: (view: EditorView) => boolean) => (view: EditorView) => {
     const { from, empty } = view.state.selection.main;
@@ -99,7 +98,7 @@ function tabToIndent(): Extension {
       },
     }),
     keymap.of([
-      { key: "Tab", run: acceptCompletion },
+      { key: "Tab", run: (view) => working && completeOnTab(view) },
       { key: "Tab", run: whileWorking(indentMore), shift: whileWorking(indentLess) },
     ]),
   ];
