@@ -45,7 +45,9 @@ export async function outputHtml(output: Output, rendering: Rendering): Promise<
 }
 
 export function errorHtml({ traceback, advice }: Failure): string {
-  const sentence = advice ? `<p class="lab-error-advice">${escapeHtml(advice)}</p>` : "";
+  // The kernel puts code between backticks.
+  const words = escapeHtml(advice ?? "").replace(/`([^`\n]+)`/g, "<code>$1</code>");
+  const sentence = words && `<p class="lab-error-advice">${words}</p>`;
   return `<div class="lab-error">${preformatted(traceback.join("\n"), "traceback")}${sentence}</div>`;
 }
 

@@ -24,6 +24,16 @@ for i in range(30): print(i)"""
     assert cell.run(progress).splitlines() == ["step 19999 of many", " ", *map(str, range(30))]
 
 
+def test_a_huge_table_shows_every_row_and_says_what_it_leaves_out(open_sample):
+    cell = open_sample("cells.html").cell("first")
+    text = cell.run("""import pandas as pd
+pd.set_option("display.max_rows", None, "display.max_columns", 2000)
+pd.DataFrame(1, range(200), range(2000))""")
+    assert "There is room for 40 of the table's columns" in text
+    expect(cell.live.locator("tbody tr")).to_have_count(200)
+    expect(cell.live.locator("tbody td")).to_have_count(200 * 41)
+
+
 def test_sentences_wrap_and_tables_keep_their_columns(open_sample):
     lab = open_sample("cells.html")
     lab.page.set_viewport_size({"width": 375, "height": 700})

@@ -201,4 +201,4 @@ def test_the_editor_indents_completes_and_explains(open_sample):
     assert "Of a rectangle." in cell.run("area?")
     assert "Of a rectangle." in cell.run("help(area)")
     cell.run("aera(1)", state="error")
-    expect(cell.live.locator(".lab-error-advice")).to_contain_text("area")
+    expect(cell.live.locator(".lab-error-advice code")).to_have_text(["aera", "area"])
