@@ -1,6 +1,7 @@
 /** What Quarto's navigation lacks for keyboards, screen readers and bad networks. */
 
 import { element } from "./dom";
+import { measurePinnedControls } from "./pinned-controls";
 import { improveSearch } from "./search";
 
 export function mendNavigation(): void {
@@ -10,6 +11,7 @@ export function mendNavigation(): void {
   }
   document.querySelector(".quarto-color-scheme-toggle")?.setAttribute("role", "button");
   improveSearch();
+  measurePinnedControls();
 }
 
 function addSkipLink(): void {
