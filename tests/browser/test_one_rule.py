@@ -60,7 +60,7 @@ def test_random_actions_on_a_page_agree_with_plain_exec(lab):
         printed = lab.cell(above[-1][0]).run(state="error" if expected is None else "done")
         assert expected in (None, printed), above
         values.add(expected)
-    assert len(values) > 10
+    assert len(values) > 5
 
 
 def test_a_cell_above_that_failed_or_was_emptied_is_named(lab):

@@ -38,6 +38,11 @@ def replacing(old, new):
     return lambda solution: solution.replace(old, new)
 
 
+BY_SORTING = replacing("np.percentile(results, [2.5, 97.5])", "np.sort(results)[[25, 974]]")
+BY_THE_LIBRARY = replacing("(proba @ loss).argmin(axis=1)", "decision.decide(proba, loss)")
+SWAPPED = replacing("y_true[rows], y_pred[rows]", "y_pred[rows], y_true[rows]")
+
+
 @pytest.fixture
 def grade(site, lab):
     """Grade an answer, which is code or else a function that alters the solution's code."""
@@ -72,7 +77,7 @@ def grade(site, lab):
         (
             11,
             "bootstrap",
-            replacing("np.percentile(results, [2.5, 97.5])", "np.sort(results)[[25, 974]]"),
+            BY_SORTING,
         ),
         (12, "frozen", replacing("(X_test - centre)", "(panel(test) - centre)")),
         (12, "share", WILSON),
@@ -93,13 +98,13 @@ def test_a_right_answer_passes(grade, chapter, label, answer):
         (
             10,
             "least-risk",
-            replacing("(proba @ loss).argmin(axis=1)", "decision.decide(proba, loss)"),
+            BY_THE_LIBRARY,
             "your own",
         ),
         (
             11,
             "bootstrap",
-            replacing("y_true[rows], y_pred[rows]", "y_pred[rows], y_true[rows]"),
+            SWAPPED,
             "wrong value",
         ),
     ],
