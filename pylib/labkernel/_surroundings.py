@@ -53,6 +53,32 @@ def _write_path(_: object, saved: list[str]) -> None:
     sys.path[:] = saved
 
 
+def is_the_pages_own(name: str) -> bool:
+    """Whether a module is `__main__`, or was imported from a file in the page's working folder."""
+    file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+    top = f"{_home}{os.sep}{name.partition('.')[0]}"
+    return name == "__main__" or str(file).startswith((f"{top}.py", f"{top}{os.sep}"))
+
+
+def own_modules() -> dict[str, ModuleType]:
+    """A cell may write or change these, so each replay imports them for itself."""
+    # Most pages have no Python file, and then the thousands of loaded modules need no look.
+    stems = {entry.removesuffix(".py") for entry in os.listdir(_home)}  # noqa: PTH208
+    if not (stems := stems & sys.modules.keys()):
+        return {}
+    return {
+        name: module
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] in stems and is_the_pages_own(name)
+    }
+
+
+def _write_own_modules(_: object, saved: dict[str, ModuleType]) -> None:
+    for name in own_modules():
+        del sys.modules[name]
+    sys.modules.update(saved)
+
+
 # numpy seeds `default_rng()` from the system. Drawing those seeds from here lets a replay give a
 # cell the same numbers as it showed before.
 _entropy = random.Random()
@@ -66,6 +92,7 @@ _OPTIONS = (
     _Setting("os", lambda it: it.getcwd(), lambda it, folder: it.chdir(folder)),
     _Setting("os", lambda it: dict(it.environ), _write_environment),
     _Setting("sys", lambda it: list(it.path), _write_path),
+    _Setting("sys", lambda _: own_modules(), _write_own_modules),
     _Setting("sys", lambda it: it.getrecursionlimit(), lambda it, n: it.setrecursionlimit(n)),
     _Setting(warnings.__name__, lambda it: list(it.filters), _write_filters),
     _Setting("decimal", lambda it: it.getcontext().copy(), lambda it, c: it.setcontext(c.copy())),
@@ -91,12 +118,13 @@ _defaults: Saved = {}
 # What a library's attribute held before a cell assigned to it, as in `plt.title = "Ages"`.
 _originals: dict[tuple[Any, str], Any] = {}
 _active: "Surroundings | None" = None
+_home = ""
 
 
 def begin() -> None:
     """Take the interpreter as it now stands for the state from which every replay starts."""
-    global _active
-    _active = None
+    global _active, _home
+    _active, _home = None, os.getcwd()  # noqa: PTH109 (importing pathlib would slow the plain start)
     _defaults.clear()
     _originals.clear()
     note_imports()

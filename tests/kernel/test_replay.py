@@ -66,6 +66,7 @@ def outcome(ran):
         ],
         [f"{NUMPY}\nrng = np.random.default_rng(0)", "print(rng.random())", "print(rng.random())"],
         [f"{NUMPY}\nnp.random.seed(0)", "print(np.random.rand())", "print(np.random.rand())"],
+        [f"{NUMPY}\nv = np.zeros(4)[:1]", "v.base[3] += 1\nprint(v.base)"],
         ["a = 1\n1 / 0\nb = 2", "print(a)", "print(b)"],
     ],
 )
@@ -114,6 +115,18 @@ def test_a_library_setting_lasts_only_while_its_line_is_on_the_page(lab, change,
     usual = lab.press([NUMPY, "", probe]).value
     assert lab.press([NUMPY, change, probe]).value != usual
     assert lab.press([NUMPY, "", probe]).value == usual
+
+
+def test_a_module_that_the_page_writes_is_part_of_the_program(lab, monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    lab.start()
+    code = "xs = [{}]\ndef add(): xs.append(0); return xs"
+    write = f"with open('mine.py', 'w') as file: file.write({code!r})"
+    for first in (1, 2):
+        page = [write.format(first), "from mine import add", "add()", "1"]
+        assert [lab.press(page, 2).value for _ in range(2)] == [f"[{first}, 0]"] * 2
+    assert [lab.press(page).value, lab.press(page).value, lab.replayed] == ["1", "1", 0]
 
 
 def test_a_replay_draws_the_same_unseeded_numbers(lab):

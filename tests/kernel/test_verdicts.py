@@ -96,6 +96,7 @@ CHART = "charts.lines(xs, {'s': xs**2}, x_label='Side', y_label='Square')"
             "Correct.",
         ),
         ("plt.bar(xs, xs**2)" + LABELS, "Correct."),
+        ("plt.plot(xs, xs**2)" + LABELS + "\nplt.twinx().set_ylabel('More')", "Correct."),
         ("plt.plot(xs**2, xs)" + LABELS, "should show the point"),
         ("plt.plot(xs, xs**2)", "give each axis a label"),
         ("xs**2", "no figure"),

@@ -27,7 +27,7 @@ def drawing_of(figures: list[Any], charts: list[dict[str, Any]]) -> Drawing | No
     if not axes and not layers:
         return None
     points = [point for each in axes for point in _matplotlib_points(each)]
-    labelled = all(each.get_xlabel() and each.get_ylabel() for each in axes)
+    labelled = all(map(_has_labels, axes))
     for rows, channels in layers:
         fields = [channel["field"] for channel in channels]
         points += [tuple(row.get(field) for field in fields) for row in rows]
@@ -35,6 +35,13 @@ def drawing_of(figures: list[Any], charts: list[dict[str, Any]]) -> Drawing | No
         labelled &= all(title not in (None, "", "x", "y") for title in titles)
     numeric = (it for it in points if all(isinstance(v, int | float) and v == v for v in it))
     return Drawing(sorted(set(numeric)), labelled)
+
+
+def _has_labels(axes: Any) -> bool:
+    """Plots that share an axis, as with `twinx` or `sharex`, need to label it only once."""
+    return any(it.get_xlabel() for it in axes.get_shared_x_axes().get_siblings(axes)) and any(
+        it.get_ylabel() for it in axes.get_shared_y_axes().get_siblings(axes)
+    )
 
 
 def _matplotlib_points(axes: Any) -> Iterator[Point]:

@@ -2,9 +2,11 @@
 
 import re
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
+from functools import cache, partial
 from itertools import pairwise
 from types import FrameType
 from typing import Any
@@ -62,6 +64,7 @@ class HeldOut:
 
     def within(self, fitted: Any) -> Iterator[str]:
         """The names of the test sets that make up part of the rows given to `fit`."""
+        fitted_rows = cache(partial(_row_set, fitted))
         for name, test in self.tests.items():
             columns = None
             if hasattr(test, "columns") and hasattr(fitted, "columns"):
@@ -70,7 +73,7 @@ class HeldOut:
                 continue
             with suppress(Exception):
                 unseen = self._unseen_rows(name, columns)
-                if unseen and 2 * len(unseen & _row_set(fitted, columns)) >= len(unseen):
+                if unseen and 2 * len(unseen & fitted_rows(columns)) >= len(unseen):
                     yield name
 
 
@@ -81,6 +84,7 @@ class Watch:
         self.forbidden_calls: list[str] = []
         self.leaks: set[str] = set()
         self.first_fitted: Any = None
+        self._lately_fitted: deque[Any] = deque(maxlen=8)
         self._filename = filename
         self._held_out = held_out
         self._forbidden = [name.rpartition(".")[::2] for name in forbidden]
@@ -112,9 +116,11 @@ class Watch:
             self._ordinary[id(code)] = code
 
     def _note_fit(self, rows: Any) -> None:
-        if is_rows(rows):
+        # A search for the best setting fits the same rows many times.
+        if is_rows(rows) and not any(rows is it for it in self._lately_fitted):
             if self.first_fitted is None:
                 self.first_fitted = rows
+            self._lately_fitted.append(rows)
             self.leaks.update(self._held_out.within(rows))
 
     def _forbidden_name(self, frame: FrameType) -> str | None:

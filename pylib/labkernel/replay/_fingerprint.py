@@ -29,14 +29,16 @@ from typing import Any
 
 from .._display import is_a
 from .._source import Names
+from .._surroundings import is_the_pages_own, own_modules
 
 MOST_FILES = 500
 
 _CACHED_FUNCTION = type(functools.cache(len))
 _DICTIONARY_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _OWN_PICKLING = {"__getstate__", "__reduce__", "__reduce_ex__"}
-# Python adds these to a class or a module by itself, when they are first needed.
+# Python adds these to a class or a module by itself.
 _BOOKKEEPING = {"__slotnames__", "_abc_impl", "__annotations_cache__", "__warningregistry__"}
+_BOOKKEEPING |= {"__builtins__", "__loader__", "__spec__"}
 
 
 class _UnknowableError(Exception):
@@ -64,9 +66,10 @@ def _without_bookkeeping(names: Any) -> Names:
 
 
 def _function_parts(function: FunctionType) -> list[Any]:
-    if function.__module__ != "__main__" and "<locals>" not in function.__qualname__:
+    if not is_the_pages_own(str(function.__module__)) and "<locals>" not in function.__qualname__:
         return [id(function)]
-    parts = [id(function.__code__), function.__defaults__, function.__kwdefaults__, vars(function)]
+    parts: list[Any] = [id(function.__code__), function.__defaults__, function.__kwdefaults__]
+    parts += [vars(function), function.__name__, function.__doc__]
     # An exercise's answer keeps its scratch names in globals that belong to no module.
     if "__loader__" not in function.__globals__:
         parts += [item for item in function.__globals__.items() if item[0] != "__builtins__"]
@@ -77,7 +80,7 @@ def _parts_of(value: Any) -> list[Any] | None:
     """What stands for an object that pickle would refuse, or would record by its name alone."""
     kind = type(value)
     if isinstance(value, type):
-        if value.__module__ != "__main__":
+        if not is_the_pages_own(str(value.__module__)):
             return [id(value)]
         return [id(value), value.__bases__, _without_bookkeeping(vars(value))]
     if kind is FunctionType:
@@ -118,7 +121,9 @@ class _Pickler(pickle.Pickler):
         if type(value) is self._array and not value.dtype.hasobject:
             whole = value if value.flags.c_contiguous else value.copy()
             self._checksum.write(whole.reshape(-1).view("uint8") if value.nbytes else b"")
-            parts = [value.shape, str(value.dtype.descr), value.flags.writeable, value.base is None]
+            parts = [value.shape, str(value.dtype.descr), value.flags.writeable]
+            # A view reaches the whole of the array that it was cut from.
+            parts.append(value.base if isinstance(value.base, self._array) else None)
         else:
             self._checksum.check_time()
             parts = _parts_of(value)
@@ -130,7 +135,8 @@ def fingerprint(names: Names, seconds: float) -> int | None:
     checksum = _Checksum(seconds)
     try:
         with warnings.catch_warnings(action="ignore"):
-            _Pickler(checksum).dump(_without_bookkeeping(names))
+            modules = [_without_bookkeeping(vars(it)) for it in own_modules().values()]
+            _Pickler(checksum).dump([_without_bookkeeping(names), modules])
     except Exception:
         return None
     return checksum.value
