@@ -19,6 +19,7 @@ def test_leakage(open_course):
         "BPTB 409 people, AUC 0.87 LIV 132 people, AUC 0.82 ESP 29 people, AUC 0.88"
     )
     assert printed["noise"] == "AUC from noise: 0.96"
+    assert printed["clinic-score"] == "Test AUC: 0.88"
 
     verify_claims(
         lab,
@@ -33,7 +34,9 @@ def test_leakage(open_course):
         "(np.diff(curves['training']) > 0).all() and curves['training'][-1] > 0.99",
         "depths[np.argmax(curves['cross-validated'])] in (3, 4)",
         "curves['cross-validated'][-1] <= curves['cross-validated'][0]",
-        "tree_auc + 0.1 < forest_auc <= panel_auc and abs(forest_auc - 0.884) < 0.005",
+        "tree_auc + 0.1 < forest_auc",
+        "forest_auc < cv_auc(panel, RandomForestClassifier(100, random_state=0))"
+        " <= min(panel_auc, forest_auc + 0.03)",
         "(tree.fit(np.log(two), y).predict(np.log(two)) == tree.fit(two, y).predict(two)).all()",
         # Leaks.
         "by_site['UCL'] == 0 and by_site['BPTB'] < 0.3 < 0.6 < by_site[['ESP', 'LIV']].min()",
@@ -50,6 +53,7 @@ def test_leakage(open_course):
 
     fail_then_pass(lab, "repair")
     fail_then_pass(lab, "choose")
+    fail_then_pass(lab, "own-pipeline")
 
     tree = lab.cell("tree-depth").live
     expect(tree).to_contain_text("Leaves: 4")

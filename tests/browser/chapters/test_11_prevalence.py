@@ -25,14 +25,14 @@ def test_prevalence(open_course):
     assert printed["decisions-move"].endswith("high risk 0.98 0.38 pharmacy 0.22 0.99")
     assert printed["bootstrap-auc"] == (
         "Accuracy, Wilson 0.804 to 0.863 Accuracy, bootstrap 0.805 to 0.864 "
-        "AUC, bootstrap 0.862 to 0.917"
+        "AUC, bootstrap 0.862 to 0.915"
     )
     assert printed["bootstrap-ppv"] == (
         "PPV at 1 in 100 0.049 to 0.085 PPV in the study 0.706 to 0.826"
     )
     assert printed["hundred-people"] == "A 0.767 to 0.907 B 0.678 to 0.842 A minus B 0.030 to 0.140"
-    assert printed["two-models"] == "Logistic 0.862 to 0.917 Naive Bayes 0.824 to 0.885"
-    assert printed["paired"].startswith("Difference 0.018 to 0.053")
+    assert printed["two-models"] == "Logistic 0.862 to 0.915 Naive Bayes 0.823 to 0.885"
+    assert printed["paired"].startswith("Difference 0.018 to 0.052")
     assert printed["sklearn"] == (
         "PPV, scikit-learn 0.0627 PPV, yours 0.0627 "
         "Recall, SciPy 0.663 to 0.786 Recall, yours 0.663 to 0.786"
