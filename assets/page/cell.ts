@@ -17,7 +17,7 @@ const STATE_WORDS = {
 
 /**
  * Events: `edit` when the code changes, `replace` just before it is overwritten, `reset` once the
- * saved output is back, and `approve`.
+ * saved output is back, and `approve` when `isUnapproved` changes while the code does not.
  */
 export class Cell extends EventTarget {
   readonly element: HTMLElement;
@@ -61,6 +61,7 @@ export class Cell extends EventTarget {
     this.#source = source;
     this.#showStatus();
     this.dispatchEvent(new Event("edit"));
+    if (!this.isEdited && this.#isOutputWithheld) this.#showSaved();
   }
 
   get isEdited(): boolean {
@@ -121,15 +122,39 @@ export class Cell extends EventTarget {
     part(this.element, '[data-action="run"]').focus();
   }
 
-  /** Overwrite the code, leaving the reader a way back. */
+  /** Overwrite the code, leaving the reader a way back. The output of the old code goes with it. */
   replace(source: string, isUnapproved = false): void {
+    const wasUnapproved = this.isUnapproved;
+    if (source === this.#source) {
+      this.isUnapproved = isUnapproved;
+      if (isUnapproved !== wasUnapproved) this.dispatchEvent(new Event("approve"));
+      return;
+    }
     this.dispatchEvent(new Event("replace"));
     this.isUnapproved = isUnapproved;
+    this.#withholdOutput();
     this.source = source;
   }
 
   reset(): void {
-    this.replace(this.data.source);
+    if (this.isEdited) this.replace(this.data.source);
+    else this.#showSaved();
+  }
+
+  get #isOutputWithheld(): boolean {
+    return this.#sourceOfOutput === undefined && !this.output.isLive;
+  }
+
+  /** A run that is under way keeps its output, which is then marked as out of date. */
+  #withholdOutput(): void {
+    if (this.isBusy) return;
+    this.note("run");
+    this.output.clear();
+    this.#sourceOfOutput = undefined;
+    this.state = "idle";
+  }
+
+  #showSaved(): void {
     if (this.isBusy) return;
     this.note("run");
     this.output.showSaved();
@@ -167,7 +192,8 @@ export class Cell extends EventTarget {
     if (stale && !this.isBusy) words = "Output is out of date";
     else if (this.state === "idle" && hasOutput) {
       words = this.output.isLive ? "Output of an earlier run" : "Saved output";
-    } else if (this.state === "done" && !this.output.isLive) words = "";
+    } else if (this.state === "idle" && this.#isOutputWithheld) words = "Run to see the output";
+    else if (this.state === "done" && !this.output.isLive) words = "";
     status.textContent = words;
   }
 }

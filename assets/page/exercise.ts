@@ -1,58 +1,115 @@
-/** An exercise's grade and hints. Event: `pass`. */
+/** An exercise's verdict and hints. */
 
 import type { Grade } from "../protocol";
 import type { Cell } from "./cell";
-import { announce, part } from "./dom";
+import { announce, element, part } from "./dom";
 import { showVerdict } from "./verdict";
 
+export interface Verdict {
+  grade: Grade;
+  source: string;
+}
+
+const CORRECT: Grade = { grade: "correct", message: "" };
+
+/**
+ * Events: `graded` after each check, with the Verdict in `detail`; `pass` if it was correct;
+ * `change` whenever `passed` changes; and `hint`, with its number in `detail`, or 0 for the solution.
+ */
 export class Exercise extends EventTarget {
-  /** The last answer that passed. */
-  passed: string | undefined;
+  #passed: string | undefined;
+  #last: Verdict | undefined;
+  #drawn: Grade | undefined;
+  #isChecking = false;
   readonly #panel: HTMLElement;
+  readonly #aboutEarlier = element("p", { className: "lab-earlier" }, "Before your last edit:");
+  readonly #hints: HTMLElement[];
 
   constructor(readonly cell: Cell) {
     super();
     this.#panel = part(cell.element, ".lab-grade");
-    cell.addEventListener("edit", () => this.#panel.toggleAttribute("data-stale", true));
-    cell.addEventListener("replace", () => this.#clear());
+    this.#hints = [...cell.element.querySelectorAll<HTMLElement>(".lab-hint")];
+    cell.addEventListener("replace", () => {
+      this.#last = undefined;
+    });
+    cell.addEventListener("edit", () => {
+      this.#isChecking = false;
+      this.#show();
+    });
 
-    // The stylesheet offers a hint once the one before it has been opened.
-    for (const hint of cell.element.querySelectorAll(".lab-hint")) {
-      hint.addEventListener("toggle", () => hint.setAttribute("data-opened", ""));
+    for (const help of cell.element.querySelectorAll<HTMLElement>(".lab-hint, .lab-solution")) {
+      // Not `toggle`, which also fires when a script opens it, as for printing.
+      part(help, "summary").addEventListener("click", () => {
+        const detail = this.#hints.indexOf(help) + 1;
+        this.dispatchEvent(new CustomEvent("hint", { detail }));
+      });
     }
   }
 
-  /** While a check is under way the last grade stays readable, but is no longer claimed. */
-  checking(): void {
-    delete this.cell.element.dataset.grade;
-    this.#panel.toggleAttribute("data-stale", true);
+  /** The last answer that passed a check in this browser. */
+  get passed(): string | undefined {
+    return this.#passed;
   }
 
-  #clear(): void {
-    delete this.cell.element.dataset.grade;
-    this.#panel.hidden = true;
+  get isChecking(): boolean {
+    return this.#isChecking;
+  }
+
+  /** While a check is under way the last verdict stays readable, but is no longer claimed. */
+  checking(): void {
+    this.#isChecking = true;
+    this.#show();
+  }
+
+  graded(grade: Grade, source: string): void {
+    this.#isChecking = false;
+    const isCorrect = grade.grade === "correct";
+    const isRefuted = source === this.#passed && refutes(grade);
+    if (isCorrect || isRefuted) this.restore(isCorrect ? source : undefined);
+    this.#last = { grade, source };
+    this.#show();
+    if (!this.#panel.hidden) announce(this.#panel.innerText);
+    this.dispatchEvent(new CustomEvent("graded", { detail: this.#last }));
+    if (isCorrect) this.dispatchEvent(new Event("pass"));
   }
 
   /** Take on the stored answer that passed, if there is one. */
   restore(passed: string | undefined): void {
-    if (passed === this.passed) return;
-    this.passed = passed;
-    if (passed === this.cell.source) this.#show({ grade: "correct", message: "" }, passed);
-    else this.#clear();
+    if (passed === this.#passed) return;
+    if (this.#last?.grade.grade === "correct" || this.#last?.source === passed) {
+      this.#last = undefined;
+    }
+    this.#passed = passed;
+    this.#show();
+    this.dispatchEvent(new Event("change"));
   }
 
-  #show(grade: Grade, source: string): void {
-    showVerdict(this.#panel, grade);
-    this.#panel.hidden = false;
-    this.#panel.toggleAttribute("data-stale", source !== this.cell.source);
-    this.cell.element.dataset.grade = grade.grade;
+  /** The stylesheet offers a hint once the one before it has been opened. */
+  markOpened(isOpened: (hint: number) => boolean): void {
+    for (const [index, hint] of this.#hints.entries()) {
+      hint.toggleAttribute("data-opened", isOpened(index + 1));
+    }
   }
 
-  graded(grade: Grade, source: string): void {
-    this.#show(grade, source);
-    announce(this.#panel.innerText);
-    if (grade.grade !== "correct") return;
-    this.passed = source;
-    this.dispatchEvent(new Event("pass"));
+  #show(): void {
+    const { source, element: root } = this.cell;
+    const last = this.#last;
+    const onceEarned = source === this.#passed ? CORRECT : undefined;
+    const earned = source === last?.source ? last.grade : onceEarned;
+    // What went wrong stays in view while the reader mends it, but not as this code's verdict.
+    const shown = earned ?? (last?.grade.grade === "correct" ? undefined : last?.grade);
+    if (shown && shown !== this.#drawn) showVerdict(this.#panel, shown);
+    this.#drawn = shown;
+    this.#panel.hidden = !shown;
+    this.#panel.toggleAttribute("data-stale", !earned || this.#isChecking);
+    if (shown && !earned) this.#panel.prepend(this.#aboutEarlier);
+    else this.#aboutEarlier.remove();
+    if (earned && !this.#isChecking) root.dataset.grade = earned.grade;
+    else delete root.dataset.grade;
   }
+}
+
+/** A check that was stopped, or that crashed, says nothing about the answer. */
+export function refutes({ grade, error }: Grade): boolean {
+  return grade === "incorrect" || (grade === "error" && error !== undefined);
 }

@@ -9,7 +9,7 @@ import { workOffline } from "./offline";
 import { pageData } from "./page-data";
 import { Quiz } from "./quiz";
 import { keepKeysFromSlides } from "./slides";
-import { keepWork } from "./work";
+import { keepWork, loadWork } from "./work";
 
 // early.ts has told the reader, and offers a Retry.
 const alreadyReported = () => {};
@@ -40,4 +40,4 @@ function start(): void {
 }
 
 // early.ts leaves this class off in a browser that is too old.
-if (document.documentElement.classList.contains("lab-scripted")) start();
+if (document.documentElement.classList.contains("lab-scripted")) void loadWork().then(start);

@@ -5,6 +5,7 @@ import { button, element, part } from "./dom";
 import { siteRoot, workerUrl } from "./page-data";
 import { toast } from "./toast";
 import type { WorkDialog } from "./work/dialog";
+import { askToPersist, isPersisted } from "./work/persistence";
 
 const STALL_MS = 60_000;
 
@@ -83,11 +84,14 @@ function offerWholeCourse(dialog: WorkDialog): void {
   const size = ({ missing }: Stock) => missing.reduce((sum, file) => sum + file.bytes, 0);
   let attempt = 0;
 
-  const describe = (stock: Stock) => {
+  const describe = async (stock: Stock) => {
+    const caution = (await isPersisted())
+      ? ""
+      : " The browser may still clear it, so open the course once before you go offline.";
     save.hidden = stock.missing.length === 0;
     progress.hidden = true;
     words.textContent = save.hidden
-      ? "The whole course is saved in this browser, and works offline."
+      ? `The whole course is saved in this browser, and works offline.${caution}`
       : `A chapter that you have run works offline. The rest is ${Math.ceil(size(stock) / 1e6)} MB.`;
   };
   const offerRetry = (problem: string) => {
@@ -97,6 +101,7 @@ function offerWholeCourse(dialog: WorkDialog): void {
 
   async function saveAll(): Promise<void> {
     const mine = ++attempt;
+    void askToPersist();
     let stock = await ask({ keep: [] });
     Object.assign(progress, { hidden: false, max: size(stock), value: 0 });
     words.textContent = `Saving ${Math.ceil(progress.max / 1e6)} MB. Keep this page open.`;
@@ -112,7 +117,7 @@ function offerWholeCourse(dialog: WorkDialog): void {
       }
       progress.value = progress.max - size(stock);
     }
-    describe(stock);
+    await describe(stock);
   }
 
   dialog.addSection(element("h3", {}, "Offline"), words, progress, element("p", {}, save));

@@ -14,7 +14,7 @@ export class Quiz extends EventTarget {
     this.#status = part(element, ".lab-status");
     const answer = (): void => {
       this.#grade();
-      this.dispatchEvent(new Event("answer"));
+      if (this.chosen.length > 0) this.dispatchEvent(new Event("answer"));
     };
     onAction(element, "answer", answer);
     element.addEventListener("keydown", (event) => {
@@ -26,6 +26,12 @@ export class Quiz extends EventTarget {
   /** The chosen options, each named by a hash of its text so that reordering does not matter. */
   get chosen(): string[] {
     return this.#options.filter(isChosen).map(keyOf);
+  }
+
+  /** The text of these options. */
+  wordsOf(chosen: string[]): string {
+    const options = this.#options.filter((option) => chosen.includes(keyOf(option)));
+    return options.map((option) => plainText(part(option, "label"))).join("; ");
   }
 
   isRight(chosen: string[]): boolean {
@@ -70,6 +76,13 @@ export class Quiz extends EventTarget {
       option.toggleAttribute("data-explained", shown.includes(option));
     }
   }
+}
+
+/** A typeset formula holds its text three times over, so only its MathML is read. */
+function plainText(label: HTMLElement): string {
+  const copy = label.cloneNode(true) as HTMLElement;
+  for (const repeat of copy.querySelectorAll(".katex-html, annotation")) repeat.remove();
+  return copy.textContent.replace(/\s+/g, " ").trim();
 }
 
 const keyOf = (option: HTMLElement) => option.dataset.option as string;

@@ -64,10 +64,28 @@ function hideOfflineCache(): void {
   }
 }
 
+/** A cell may keep databases of its own, but not open or delete those with the reader's work. */
+function hideSavedWork(): void {
+  // These are bound now, because a cell can replace any method that would be looked up later.
+  const isOurs = RegExp.prototype.exec.bind(/^classlab/);
+  const { apply } = Reflect;
+  for (const method of ["open", "deleteDatabase"] as const) {
+    const original = globalThis.IDBFactory?.prototype[method];
+    if (!original) continue;
+    IDBFactory.prototype[method] = function (name: string, version?: number) {
+      // An object could give one name to the test and another to the browser.
+      const text = `${name}`;
+      if (isOurs(text)) throw new Error("A cell cannot reach the reader's saved work.");
+      return apply(original, this, [text, version]);
+    };
+  }
+}
+
 async function serve(call: Call): Promise<Json> {
   if (call.type === "start") {
     resolveUrlsAgainst(call.pageUrl);
     hideOfflineCache();
+    hideSavedWork();
     const starting = new Session(browserHost(call.siteRoot), call.start);
     started(starting.boot().then(() => starting));
   }

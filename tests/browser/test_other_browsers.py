@@ -19,6 +19,8 @@ FIT = (
     "print(L().fit(pd.DataFrame({'x': [0, 1, 2, 3]}), [0, 0, 1, 1]).coef_.round(2))"
 )
 SQUARE = "<svg xmlns='http://www.w3.org/2000/svg' width='90' height='90'/>"
+FORGET_WORK = """localStorage.clear();
+indexedDB.deleteDatabase('classlab:/').onsuccess = () => arguments[0]()"""
 NOTE_HEIGHTS = """window.heights = [];
 new MutationObserver(() => heights.push(arguments[0].querySelector('img')?.offsetHeight))
   .observe(arguments[0], {childList: true})"""
@@ -93,7 +95,7 @@ class Reader:
 def test_start_run_stop_check_and_reload(driver, sample_url, start):
     reader = Reader(driver)
     driver.get(sample_url + "data/")
-    driver.execute_script("localStorage.clear()")
+    driver.execute_async_script(FORGET_WORK)
     driver.get(f"{sample_url}learning.html?start={start}")
     assert reader.run("after") == "[1, 1, 1, 0, 0] 0.5"
     assert reader.find(".lab-bar").get_attribute("data-start") == start

@@ -3,77 +3,107 @@
 import type { Cell } from "../cell";
 import { button, element } from "../dom";
 import { pageData } from "../page-data";
-import type { Address } from "./format";
-import { store } from "./store";
+import { type Address, asideOf, type WorkRecord } from "./format";
+import { approveImport } from "./merge";
+import { store } from "./storage";
+
+const among = pageData.cells.map(({ label }) => label);
 
 export class CellWork {
   readonly address: Address<"edit">;
-  #loading = false;
+  #isLoading = false;
+  #isReplacing = false;
 
-  constructor(readonly cell: Cell) {
+  constructor(
+    readonly cell: Cell,
+    readonly onWork: () => void,
+  ) {
     this.address = { page: pageData.path, kind: "edit", id: cell.label };
-    cell.addEventListener("edit", () => this.#loading || this.#save());
-    cell.addEventListener("approve", () => this.#save());
-    cell.addEventListener("replace", () => this.#putAside());
+    cell.addEventListener("replace", () => {
+      this.#isReplacing = !this.#isLoading;
+    });
+    cell.addEventListener("edit", () => this.#isLoading || this.#save());
+    cell.addEventListener("approve", () => {
+      if (!this.#isLoading) this.#amend({ approved: !cell.isUnapproved });
+    });
   }
 
   load(): void {
-    const edit = store.get(this.address);
-    this.#loading = true;
-    this.cell.isUnapproved = edit?.approved === false;
-    this.cell.source = edit?.source ?? this.cell.data.source;
-    this.#loading = false;
-    this.#showNotes();
-  }
-
-  #save(original = store.get(this.address)?.original ?? this.cell.data.source): void {
-    const { source, isEdited, isUnapproved } = this.cell;
-    const among = pageData.cells.map(({ label }) => label);
-    if (isEdited) {
-      store.save(this.address, { source, original, among, approved: !isUnapproved });
-      this.cell.note("undo");
-    } else store.remove(this.address);
-    this.#showNotes();
-  }
-
-  #putAside(): void {
-    const { cell } = this;
-    const { label, source, isUnapproved } = cell;
-    if (!cell.isEdited) return;
-    store.putAside(pageData.path, { label, source, approved: !isUnapproved });
-    const undo = button("Undo", () => {
-      cell.replace(source, isUnapproved);
-      cell.focus();
-    });
-    // After the edit that follows, which removes the last such note.
-    queueMicrotask(() => cell.note("undo", 'Your code is kept under "Your work". ', undo));
-  }
-
-  #showNotes(): void {
     const { cell } = this;
     const edit = store.get(this.address);
-    const act = (name: string, action: () => void) =>
-      button(name, () => {
-        action();
-        cell.focus();
-      });
-    if (edit && !edit.approved) {
-      const warning = "This code came from an imported file. Read it: it runs only when you ask. ";
+    const source = edit?.source ?? cell.data.source;
+    if (source !== cell.source) cell.note("undo");
+    this.#isLoading = true;
+    cell.replace(source, edit?.approved === false && source !== cell.data.source);
+    this.#isLoading = false;
+    this.#showNotes(edit);
+  }
+
+  #save(): void {
+    const { address, cell } = this;
+    const before = store.get(address);
+    const aside = this.#isReplacing && before ? asideOf(before, store.now()) : undefined;
+    this.#isReplacing = false;
+    // One change, so that the edit is never overwritten unless its copy is stored.
+    const put: WorkRecord[] = aside ? [aside] : [];
+    if (cell.isEdited) {
+      const code = { source: cell.source, approved: !cell.isUnapproved };
+      const original = before?.original ?? cell.data.source;
+      store.change({ put: [...put, { ...address, ...code, at: store.now(), original, among }] });
+    } else store.change({ put, remove: [address] });
+    if (aside) void this.#offerUndo(aside);
+    else cell.note("undo");
+    this.onWork();
+  }
+
+  /** Change what is known about the edit, which is no new work. */
+  #amend(fields: Partial<WorkRecord<"edit">>): void {
+    const edit = store.get(this.address);
+    if (edit) store.change({ put: [{ ...edit, ...fields }] });
+  }
+
+  async #offerUndo(aside: WorkRecord<"aside">): Promise<void> {
+    const words = element("span", {}, "Your code was replaced. ");
+    const undo = cellButton(this.cell, "Undo", () =>
+      this.cell.replace(aside.source, !aside.approved),
+    );
+    this.cell.note("undo", words, undo);
+    await store.save();
+    words.textContent = store.isStored(aside)
+      ? 'Your code is kept under "Your work". '
+      : "This browser could not store a copy of your code. Undo, or download your work. ";
+  }
+
+  #showNotes(edit: WorkRecord<"edit"> | undefined): void {
+    const { cell } = this;
+    if (cell.isUnapproved) {
+      const imported = edit?.imported;
+      const approveAll = () => store.change(approveImport(store.records, imported ?? 0));
       cell.note(
         "imported",
-        warning,
-        act("Approve", () => cell.approve()),
+        "This code came from an imported file. Read it: it runs only when you ask. ",
+        cellButton(cell, "Approve", () => cell.approve()),
+        " ",
+        imported ? cellButton(cell, "Approve all from that file", approveAll) : "",
       );
     } else cell.note("imported");
-    if (edit && edit.original !== cell.data.source) {
+    if (edit && cell.isEdited && edit.original !== cell.data.source) {
       cell.note(
         "changed",
         "The author has changed this cell since you edited it. The new version is:",
         element("code", { className: "lab-quoted" }, cell.data.source),
-        act("Use the new version", () => cell.reset()),
+        cellButton(cell, "Use the new version", () => cell.reset()),
         " ",
-        act("Keep mine", () => this.#save(cell.data.source)),
+        cellButton(cell, "Keep mine", () => this.#amend({ original: cell.data.source })),
       );
     } else cell.note("changed");
   }
+}
+
+/** A button in a note. The note goes when it is pressed, so the focus moves to the cell. */
+export function cellButton(cell: Cell, name: string, action: () => void): HTMLButtonElement {
+  return button(name, () => {
+    action();
+    cell.focus();
+  });
 }

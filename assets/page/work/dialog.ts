@@ -1,21 +1,29 @@
-/** The "Your work" dialog: export, import, and code that was put aside. Event: `open`. */
+/** The "Your work" dialog: export, import, earlier versions and the reader's record. Event: `open`. */
 
 import { button, element } from "../dom";
-import { pageData } from "../page-data";
-import { readWorkFile, type WorkRecord } from "./format";
+import { earlierVersions } from "./earlier";
+import { history } from "./history";
+import { approveImport, LAST_IMPORT } from "./merge";
 import type { PageWork } from "./page-work";
-import { store } from "./store";
-import { canUndoImport, exportWork, importWork, undoImport } from "./transfer";
+import { isPersisted } from "./persistence";
+import { store } from "./storage";
+import { exportWork, importWork, type Report, undoLastImport } from "./transfer";
+
+const KEPT = "Your edits, answers and progress are kept in this browser as you go.";
+const NOT_KEPT = "This browser is not saving your work. Export it before you leave this page.";
+const PERSISTED =
+  "The browser has agreed not to clear them by itself. An exported file is a copy of your own," +
+  " and moves them to another device.";
+const MAY_CLEAR =
+  "The browser may still clear them when it is short of space, and Safari does so after seven" +
+  " days without a visit. So export a copy now and then. The file also moves them to another device.";
 
 export class WorkDialog extends EventTarget {
   readonly #dialog = element("dialog", { className: "lab-dialog", ariaLabel: "Your work" });
-  readonly #result = element("p", { role: "status" });
-  readonly #earlier = element("div");
-  readonly #undo = button("Undo the last import", () => {
-    undoImport();
-    this.#report("The import was undone.");
-    this.#close.focus();
-  });
+  readonly #safety = element("p");
+  readonly #result = element("div", { role: "status", className: "lab-result" });
+  readonly #lastImport = element("div");
+  readonly #lists = element("div");
   readonly #close = button("Close", () => this.#dialog.close());
 
   constructor(readonly work: PageWork) {
@@ -23,27 +31,23 @@ export class WorkDialog extends EventTarget {
     const chooser = element("input", { type: "file", onchange: () => this.#import(chooser) });
     this.#dialog.append(
       element("header", {}, element("h2", {}, "Your work"), this.#close),
-      element(
-        "p",
-        {},
-        "Your edits, answers and progress are kept in this browser as you go. A browser can clear" +
-          " them, so export a copy now and then. The file also moves them to another device.",
-      ),
-      element("p", {}, button("Export all my work", exportWork), " ", this.#undo),
+      this.#safety,
+      element("p", {}, button("Export all my work", exportWork)),
       element("label", {}, "Import a file of work ", chooser),
       this.#result,
-      this.#earlier,
+      this.#lastImport,
+      this.#lists,
     );
     document.body.append(this.#dialog);
   }
 
-  /** Add a part of its own, above the list of earlier code. */
+  /** Add a part of its own, above the lists. */
   addSection(...content: (Node | string)[]): void {
-    this.#earlier.before(element("section", {}, ...content));
+    this.#lists.before(element("section", {}, ...content));
   }
 
   open(): void {
-    this.#report("");
+    this.#report([""]);
     this.#dialog.showModal();
     this.dispatchEvent(new Event("open"));
   }
@@ -51,54 +55,49 @@ export class WorkDialog extends EventTarget {
   async #import(chooser: HTMLInputElement): Promise<void> {
     const file = chooser.files?.[0];
     if (!file) return;
-    try {
-      const count = importWork(await readWorkFile(file));
-      const caution = "Imported code runs only after you approve it, or run its cell yourself.";
-      this.#report(count ? `Imported ${file.name}. ${caution}` : `${file.name} holds nothing new.`);
-    } catch (error) {
-      this.#report(
-        `${file.name} was not imported. ${(error as Error).message} Nothing was changed.`,
-      );
-    }
+    this.#result.textContent = "Reading the file.";
+    this.#report(await importWork(file));
     chooser.value = "";
   }
 
-  #report(result: string): void {
-    this.#result.textContent = result;
-    this.#undo.hidden = !canUndoImport();
-    const records = [...this.work.orphans, ...store.all("aside").sort((a, b) => b.at - a.at)];
-    const heading = element("h3", { hidden: records.length === 0 }, "Earlier code");
-    this.#earlier.replaceChildren(heading, ...records.map((record) => this.#entry(record)));
+  /** For a button that is gone once the dialog has been drawn again. */
+  #reportPress(report: Report): void {
+    this.#report(report);
+    this.#close.focus();
   }
 
-  #entry(record: WorkRecord<"edit" | "aside">): HTMLElement {
-    const label = record.kind === "edit" ? record.id : record.label;
-    const onThisPage = record.page === pageData.path;
-    const cell = this.work.editable.find((each) => onThisPage && each.label === label);
-    const where = onThisPage ? (cell ? "" : ", no longer on this page") : ` in ${record.page}`;
-    const summary = `${label}${where}, ${new Date(record.at).toLocaleString()}`;
-    const code = element("textarea", {
-      readOnly: true,
-      rows: 6,
-      value: record.source,
-      ariaLabel: summary,
+  #report([headline, ...details]: Report): void {
+    this.#result.replaceChildren(headline);
+    const items = details.map((detail) => element("li", {}, detail));
+    if (items.length > 0) this.#result.append(element("ul", {}, ...items));
+    this.#lastImport.replaceChildren(...this.#offersForLastImport());
+    this.#lists.replaceChildren();
+    const earlier = earlierVersions(this.work, (what) => this.#reportPress([what]));
+    for (const entry of [...earlier, ...history(this.work)]) this.#lists.append(entry);
+    this.#safety.textContent ||= `${KEPT} ${MAY_CLEAR}`;
+    void isPersisted().then((isSafe) => {
+      const kept = `${KEPT} ${isSafe ? PERSISTED : MAY_CLEAR}`;
+      this.#safety.textContent = store.isFailing ? NOT_KEPT : kept;
     });
-    const actions = element("p");
-    if (cell) {
-      const restore = () => {
-        this.#dialog.close();
-        cell.replace(record.source, !record.approved);
-        cell.focus();
-      };
-      actions.append(button("Put back in its cell", restore), " ");
+  }
+
+  #offersForLastImport(): HTMLElement[] {
+    const last = store.get(LAST_IMPORT);
+    if (!last) return [];
+    const undo = button("Undo the last import", async () =>
+      this.#reportPress(await undoLastImport()),
+    );
+    const approval = () => approveImport(store.records, last.at);
+    if (!approval().put?.some(({ kind }) => kind === "edit" || kind === "passed")) {
+      return [element("p", {}, undo)];
     }
-    const discard = () => {
-      if (!confirm("Delete this code for good?")) return;
-      store.remove(record);
-      this.#report("Deleted.");
-      this.#close.focus();
-    };
-    actions.append(button("Delete", discard));
-    return element("details", {}, element("summary", {}, summary), code, actions);
+    const approve = button("Approve all its code", () => {
+      store.change(approval());
+      this.#reportPress([`The code from ${last.name} is approved.`]);
+    });
+    const caution =
+      `The code from ${last.name} runs only once you approve it, or run its cell yourself.` +
+      " Approve all of it if the file is your own, or you trust who made it.";
+    return [element("p", {}, caution), element("p", { className: "lab-actions" }, approve, undo)];
   }
 }

@@ -1,33 +1,59 @@
-/** The format of a reader's work, in the browser and in an exported file. See docs/saved-work.md. */
+/** The records of a reader's work, as they are stored and exported. See docs/saved-work.md. */
 
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Json } from "../../protocol";
 
-export const VERSION = 1;
-export const MOST_FILE_BYTES = 5_000_000;
+/** Code, and whether the reader has written it or agreed to run it. */
+export interface Code {
+  source: string;
+  approved: boolean;
+}
 
-/** What each kind of record holds, besides its page, its id and its time. */
+/** What each kind of record holds, besides its address and its times. */
 export interface Contents {
   /** `among` lists the page's labels at the time, to tell later which cells are new. */
-  edit: { source: string; original: string; among: string[]; approved: boolean };
-  passed: { source: string };
-  answer: { chosen: string[] };
+  edit: Code & { original: string; among: string[] };
+  /** A pass is `confirmed` once a check in this browser has given it. */
+  passed: Code & { confirmed: boolean };
+  attempt: Code & { label: string; grade: "correct" | "incorrect" | "error" };
+  /** `hint` counts from 1, and 0 stands for the solution. */
+  hint: { label: string; hint: number };
+  /** `credit` is 1 if right and 0 if wrong. It lies between for an old answer not yet judged. */
+  answer: { label: string; chosen: string[]; words: string; credit: number };
   control: { value: Json };
-  progress: { title: string; done: number; total: number; place: string };
-  /** Code that Reset or an import displaced. */
-  aside: { label: string; source: string; approved: boolean };
+  /** `tasks` names the exercises and questions. The record's time is that of the last work. */
+  progress: { title: string; total: number; tasks: string[]; place: string };
+  /** What was displaced: code, a control's value as JSON, or the text of a damaged record. */
+  aside: Code & { label: string; of: "cell" | "control" | "damage" };
+  /** The last import, whose time is the `imported` of each record that it brought. */
+  import: { name: string; displaced: WorkRecord[] };
 }
 
 export type Kind = keyof Contents;
 export type Address<Of extends Kind = Kind> = { page: string; kind: Of; id: string };
+/** A record has `imported` for as long as it is what an import brought, and no work of one's own. */
 export type WorkRecord<Of extends Kind = Kind> = {
-  [Each in Of]: Address<Each> & { at: number } & Contents[Each];
+  [Each in Of]: Address<Each> & { at: number; imported?: number } & Contents[Each];
 }[Of];
+
+/** What must happen whole or not at all. */
+export interface Change {
+  put?: WorkRecord[];
+  remove?: Address[];
+}
+
+export const keyOf = ({ page, kind, id }: Address) => JSON.stringify([page, kind, id]);
 
 type Test = (value: unknown) => boolean;
 const text: Test = (value) => typeof value === "string";
 const texts: Test = (value) => Array.isArray(value) && value.every(text);
 const flag: Test = (value) => typeof value === "boolean";
 const count: Test = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
+const share: Test = (value) => typeof value === "number" && value >= 0 && value <= 1;
+const oneOf = (...allowed: unknown[]): Test => allowed.includes.bind(allowed);
+const setting: Test = (value) =>
+  [value].flat(3).every((each) => each === null || /string|number|boolean/.test(typeof each));
 // Pages become links, so one must stay inside the site, wherever that is.
 const path: Test = (value) =>
   text(value) &&
@@ -39,48 +65,91 @@ const path: Test = (value) =>
     }
   });
 
+const COMMON = { page: path, kind: text, id: text, at: count };
+const CODE = { source: text, approved: flag };
 const FIELDS: { [Each in Kind]: Record<keyof Contents[Each], Test> } = {
-  edit: { source: text, original: text, among: texts, approved: flag },
-  passed: { source: text },
-  answer: { chosen: texts },
-  control: { value: (value) => value !== undefined },
-  progress: { title: text, done: count, total: count, place: text },
-  aside: { label: text, source: text, approved: flag },
+  edit: { ...CODE, original: text, among: texts },
+  passed: { ...CODE, confirmed: flag },
+  attempt: { ...CODE, label: text, grade: oneOf("correct", "incorrect", "error") },
+  hint: { label: text, hint: count },
+  answer: { label: text, chosen: texts, words: text, credit: share },
+  control: { value: setting },
+  progress: { title: text, total: count, tasks: texts, place: text },
+  aside: { ...CODE, label: text, of: oneOf("cell", "control", "damage") },
+  import: { name: text, displaced: (value) => Array.isArray(value) && value.every(isRecord) },
 };
 
 /** The first field that is missing or of the wrong type, if any. */
 export function faultyField(value: unknown): string | undefined {
   const record = Object(value);
-  if (!Object.hasOwn(FIELDS, record.kind)) return "kind";
-  const tests = { page: path, id: text, at: count, ...FIELDS[record.kind as Kind] };
+  if (!text(record.kind) || !Object.hasOwn(FIELDS, record.kind)) return "kind";
+  const tests = { ...COMMON, ...FIELDS[record.kind as Kind] };
   return Object.entries(tests).find(([name, test]) => !test(record[name]))?.[0];
 }
 
-export function workFile(records: WorkRecord[]): string {
-  return JSON.stringify({ format: "classlab-work", version: VERSION, records }, null, 1);
+export function isRecord(value: unknown): value is WorkRecord {
+  return faultyField(value) === undefined;
 }
 
-/** The file's records. Throws an Error that names the cause unless every one is sound. */
-export async function readWorkFile(file: File): Promise<WorkRecord[]> {
-  if (file.size > MOST_FILE_BYTES) {
-    throw new Error(`It is larger than the limit of ${MOST_FILE_BYTES / 1e6} MB.`);
-  }
-  const content = await new Response(file).json().catch(() => {
-    throw new Error("It is damaged, or is not a file of exported work: it is not valid JSON.");
+/** The fields that travel in a file, and no others. */
+export function portable(record: WorkRecord): WorkRecord {
+  const names = Object.keys({ ...COMMON, ...FIELDS[record.kind] });
+  return Object.fromEntries(names.map((name) => [name, Object(record)[name]])) as WorkRecord;
+}
+
+/**
+ * Give a record the id that follows from what it says, where its kind has many to a label. The same
+ * thing then has the same address on every device, and two lists merge as sets.
+ */
+export function identified<Record extends WorkRecord>(record: Record): Record {
+  const named = (label: string, ...content: Json[]) => {
+    const digest = bytesToHex(sha256(utf8ToBytes(JSON.stringify(content))));
+    return { ...record, id: `${label} ${digest.slice(0, 20)}` };
+  };
+  if (record.kind === "aside") return named(record.label, record.of, record.source);
+  if (record.kind === "attempt") return named(record.label, record.at, record.source);
+  if (record.kind === "answer") return named(record.label, record.at, record.chosen);
+  if (record.kind === "hint") return { ...record, id: `${record.label} ${record.hint}` };
+  return record;
+}
+
+/** The text that would be lost if this record were overwritten. */
+export function textOf(record: WorkRecord<"edit" | "passed" | "control">): string {
+  return record.kind === "control" ? JSON.stringify(record.value) : record.source;
+}
+
+export function asideOf(
+  record: WorkRecord<"edit" | "passed" | "control">,
+  at = record.at,
+): WorkRecord<"aside"> {
+  const isControl = record.kind === "control";
+  return identified({
+    page: record.page,
+    kind: "aside",
+    id: "",
+    at,
+    label: record.id,
+    of: isControl ? "control" : "cell",
+    source: textOf(record),
+    approved: isControl || record.approved,
   });
-  const { format, version, records } = Object(content);
-  if (format !== "classlab-work") throw new Error("It is not a file of work from this course.");
-  if (version > VERSION) {
-    throw new Error(
-      `It is from a newer version of the course (format ${version}, not ${VERSION}).`,
-    );
+}
+
+/** What is left of something stored that cannot be read. The reader may find their code in it. */
+export function remainsOf(source: string, at: number): WorkRecord<"aside"> {
+  const contents = { label: "", of: "damage", source, approved: false } as const;
+  return identified({ page: "", kind: "aside", id: "", at, ...contents });
+}
+
+export function ofKind<Of extends Kind>(records: Iterable<WorkRecord>, kind: Of): WorkRecord<Of>[] {
+  return [...records].filter((record) => record.kind === kind) as unknown as WorkRecord<Of>[];
+}
+
+export function groupBy<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const name = nameOf(item);
+    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
   }
-  if (version !== VERSION || !Array.isArray(records)) {
-    throw new Error("It is damaged: its version or its list of records is missing.");
-  }
-  records.forEach((record, index) => {
-    const field = faultyField(record);
-    if (field) throw new Error(`It is damaged: record ${index + 1} has no valid "${field}".`);
-  });
-  return records;
+  return groups;
 }

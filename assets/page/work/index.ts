@@ -5,21 +5,39 @@ import type { Lab } from "../lab";
 import type { Quiz } from "../quiz";
 import { toast } from "../toast";
 import { WorkDialog } from "./dialog";
+import type { Address } from "./format";
 import { PageWork } from "./page-work";
+import { askToPersistOnceADay } from "./persistence";
 import { showProgress } from "./progress";
-import { store } from "./store";
+import { openStore, store } from "./storage";
 import { exportWork } from "./transfer";
 
-export function keepWork(lab: Lab | undefined, quizzes: Quiz[]): WorkDialog {
-  let wasFailing = false;
-  store.addEventListener("write", () => {
-    if (store.isFailing === wasFailing) return;
-    wasFailing = store.isFailing;
-    const warning = "This browser is not saving your work: its storage is full or turned off. ";
-    toast("storage", ...(wasFailing ? [warning, button("Download your work", exportWork)] : []));
-  });
+const WARNINGS = {
+  cleared:
+    "This browser's storage was cleared while this page was open. The page still had your work," +
+    " and is storing it again. ",
+  damaged:
+    'Part of your stored work is damaged. What is left of it is in "Your work", under' +
+    ' "Earlier versions". ',
+};
 
+/** Read the stored work. Call this before `keepWork`. */
+export function loadWork(): Promise<void> {
+  const download = () => button("Download your work", exportWork);
+  store.addEventListener("health", () => {
+    const warning = "This browser is not saving your work: its storage is full or turned off. ";
+    toast("storage", ...(store.isFailing ? [warning, download()] : []));
+  });
+  for (const [event, warning] of Object.entries(WARNINGS)) {
+    const dismiss = button("Dismiss", () => toast(event));
+    store.addEventListener(event, () => toast(event, warning, download(), " ", dismiss));
+  }
+  return openStore();
+}
+
+export function keepWork(lab: Lab | undefined, quizzes: Quiz[]): WorkDialog {
   const work = new PageWork(lab, quizzes);
+  work.addEventListener("work", askToPersistOnceADay, { once: true });
   const dialog = new WorkDialog(work);
   const notices = part(document, ".lab-notices");
   if (lab) onAction(part(document, ".lab-bar"), "work", () => dialog.open());
@@ -31,6 +49,9 @@ export function keepWork(lab: Lab | undefined, quizzes: Quiz[]): WorkDialog {
   }
 
   showProgress();
-  for (const event of ["progress", "outside"]) store.addEventListener(event, showProgress);
+  store.addEventListener("change", (event) => {
+    const changed: Address[] = (event as CustomEvent).detail;
+    if (changed.some(({ kind }) => /passed|answer|progress/.test(kind))) showProgress();
+  });
   return dialog;
 }

@@ -1,14 +1,17 @@
-/** Stores what the reader does on this page, and puts it back. */
+/** Stores what the reader does on this page, and keeps the page in step with what is stored. */
 
 import type { Cell } from "../cell";
+import type { Control } from "../control";
 import { onAction } from "../dom";
 import type { Lab } from "../lab";
 import { pageData } from "../page-data";
 import type { Quiz } from "../quiz";
 import { CellWork } from "./cell-work";
-import type { Address, Kind, WorkRecord } from "./format";
+import { ExerciseWork } from "./exercise-work";
+import { type Address, type Kind, ofKind, type WorkRecord } from "./format";
+import { QuizWork } from "./quiz-work";
 import { successor } from "./rematch";
-import { store } from "./store";
+import { store } from "./storage";
 
 const here = <Of extends Kind>(kind: Of, id = ""): Address<Of> => ({
   page: pageData.path,
@@ -16,97 +19,102 @@ const here = <Of extends Kind>(kind: Of, id = ""): Address<Of> => ({
   id,
 });
 
-export class PageWork {
-  readonly editable: Cell[];
-  readonly #cells: CellWork[];
-  /** When each question's shown answer was stored, so that a choice in the making is left alone. */
-  readonly #answered = new Map<Quiz, number | undefined>();
+/** Event: `work`, each time the reader does something. */
+export class PageWork extends EventTarget {
+  readonly cells = new Map<string, CellWork>();
+  readonly controls: Map<string, Control>;
+  readonly #exercises = new Map<string, ExerciseWork>();
+  readonly #quizzes: QuizWork;
+  readonly #outline: { title: string; total: number; tasks: string[] };
 
-  constructor(
-    readonly lab: Lab | undefined,
-    readonly quizzes: Quiz[],
-  ) {
-    this.editable = (lab?.cells ?? []).filter(
-      ({ data: { options } }) => options.context === "interactive" && !options["read-only"],
-    );
-    this.#cells = this.editable.map((cell) => new CellWork(cell));
-    this.#listen();
-    this.#load();
-    this.#saveProgress();
-    store.addEventListener("outside", () => this.#load());
+  constructor(lab: Lab | undefined, quizzes: Quiz[]) {
+    super();
+    for (const cell of lab?.cells ?? []) if (isEditable(cell)) this.#watchCell(cell);
+    for (const [cell, exercise] of lab?.exercises ?? []) {
+      const check = () => lab?.runner.enqueue(cell, "check");
+      const onWork = () => this.#workedAt(cell.element.id);
+      this.#exercises.set(cell.label, new ExerciseWork(exercise, check, onWork));
+    }
+    this.controls = new Map(lab?.controls.map((control) => [control.name, control]));
+    for (const control of this.controls.values()) this.#watchControl(control, lab?.cells ?? []);
+    this.#quizzes = new QuizWork(quizzes, (quiz) => this.#workedAt(quiz.id));
+    const tasks = [...this.#exercises.keys(), ...quizzes.map(({ id }) => id)];
+    this.#outline = { title: pageData.title, total: tasks.length, tasks };
+
+    store.addEventListener("change", (event) => this.#load((event as CustomEvent).detail));
+    this.#load(store.records);
+    this.#updateOutline();
   }
 
   /** Stored edits whose cell is gone from this page. */
   get orphans(): WorkRecord<"edit">[] {
-    const labels = this.editable.map((cell) => cell.label);
-    return store
-      .all("edit")
-      .filter(({ page, id }) => page === pageData.path && !labels.includes(id));
+    const edits = ofKind(store.records, "edit");
+    return edits.filter(({ page, id }) => page === pageData.path && !this.cells.has(id));
   }
 
-  #listen(): void {
-    for (const cell of this.editable) {
-      onAction(cell.element, "run", () => this.#saveProgress(cell.element.id));
-    }
-    for (const [cell, exercise] of this.lab?.exercises ?? []) {
-      exercise.addEventListener("pass", () => {
-        store.save(here("passed", cell.label), { source: exercise.passed ?? "" });
-        this.#saveProgress(cell.element.id);
-      });
-    }
-    for (const control of this.lab?.controls ?? []) {
-      control.addEventListener("input", () => {
-        store.save(here("control", control.name), { value: control.value });
-      });
-    }
-    for (const quiz of this.quizzes) {
-      quiz.addEventListener("answer", () => {
-        store.save(here("answer", quiz.id), { chosen: quiz.chosen });
-        this.#answered.set(quiz, store.get(here("answer", quiz.id))?.at);
-        this.#saveProgress(quiz.id);
-      });
-    }
+  #watchCell(cell: Cell): void {
+    const onWork = () => this.#workedAt(cell.element.id);
+    this.cells.set(cell.label, new CellWork(cell, onWork));
+    onAction(cell.element, "run", onWork);
+    cell.element.addEventListener("keydown", ({ key, shiftKey, ctrlKey, metaKey }) => {
+      if (key === "Enter" && (shiftKey || ctrlKey || metaKey)) onWork();
+    });
   }
 
-  #load(): void {
-    this.#rematchOrphans();
-    for (const cell of this.#cells) cell.load();
-    for (const [cell, exercise] of this.lab?.exercises ?? []) {
-      exercise.restore(store.get(here("passed", cell.label))?.source);
+  #watchControl(control: Control, cells: Cell[]): void {
+    const driven = cells.find((cell) => cell.data.options.input?.includes(control.name));
+    control.addEventListener("input", () => {
+      const { name, value } = control;
+      store.change({ put: [{ ...here("control", name), at: store.now(), value }] });
+      this.#workedAt(driven?.element.id ?? "");
+    });
+  }
+
+  /** Show what has changed, and no more, so that a large import takes time in proportion. */
+  #load(changed: Address[]): void {
+    const addresses = changed.filter(({ page }) => page === pageData.path);
+    const idsOf = (kind: Kind) => addresses.filter((it) => it.kind === kind).map(({ id }) => id);
+    const edited = idsOf("edit");
+    for (const label of edited) this.cells.get(label)?.load();
+    const concerned = idsOf("hint").length > 0 ? this.#exercises.keys() : idsOf("passed");
+    for (const label of new Set([...edited, ...concerned])) this.#exercises.get(label)?.load();
+    for (const name of idsOf("control")) {
+      const control = this.controls.get(name);
+      control?.restore((store.get(here("control", name)) ?? control.data).value);
     }
-    for (const control of this.lab?.controls ?? []) {
-      const stored = store.get(here("control", control.name));
-      if (stored) control.restore(stored.value);
-    }
-    for (const quiz of this.quizzes) {
-      const answer = store.get(here("answer", quiz.id));
-      if (answer?.at !== this.#answered.get(quiz)) quiz.restore(answer?.chosen ?? []);
-      this.#answered.set(quiz, answer?.at);
-    }
+    if (idsOf("answer").length > 0) this.#quizzes.load();
+    if (edited.some((label) => !this.cells.has(label))) this.#rematchOrphans();
   }
 
   #rematchOrphans(): void {
+    const unedited = [...this.cells.values()].filter(({ address }) => !store.get(address));
+    let free = unedited.map(({ cell }) => cell.data);
+    const [put, remove]: [WorkRecord[], Address[]] = [[], []];
     for (const edit of this.orphans) {
-      const free = this.#cells.filter(({ address }) => !store.get(address));
-      const cell = successor(
-        edit,
-        free.map(({ cell }) => cell.data),
-      );
+      const cell = successor(edit, free);
       if (!cell) continue;
-      store.put({ ...edit, id: cell.label });
-      store.remove(edit);
+      free = free.filter((other) => other !== cell);
+      put.push({ ...edit, id: cell.label });
+      remove.push(edit);
     }
+    if (put.length > 0) store.change({ put, remove });
   }
 
-  #saveProgress(place = store.get(here("progress"))?.place ?? ""): void {
-    const exercises = [...(this.lab?.exercises.values() ?? [])];
-    const total = exercises.length + this.quizzes.length;
-    if (total === 0) return;
-    const passed = exercises.filter((exercise) => exercise.passed !== undefined);
-    const right = this.quizzes.filter((quiz) =>
-      quiz.isRight(store.get(here("answer", quiz.id))?.chosen ?? []),
-    );
-    const done = passed.length + right.length;
-    store.save(here("progress"), { title: pageData.title, done, total, place });
+  #workedAt(place: string): void {
+    store.change({ put: [{ ...here("progress"), ...this.#outline, at: store.now(), place }] });
+    this.dispatchEvent(new Event("work"));
   }
+
+  /** The author may have added or removed tasks. Opening a page is not work, so the time stays. */
+  #updateOutline(): void {
+    const progress = store.get(here("progress"));
+    const updated = progress && { ...progress, ...this.#outline };
+    if (updated && JSON.stringify(updated) !== JSON.stringify(progress)) {
+      store.change({ put: [updated] });
+    }
+  }
+}
+
+function isEditable({ data: { options } }: Cell): boolean {
+  return options.context === "interactive" && !options["read-only"];
 }

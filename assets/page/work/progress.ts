@@ -2,25 +2,30 @@
 
 import { element } from "../dom";
 import { siteRoot } from "../page-data";
-import { store } from "./store";
+import { standings } from "./standing";
+import { store } from "./storage";
+
+const start = document.querySelector<HTMLAnchorElement>("a.start-link");
+const atFirst = start && { href: start.href, textContent: start.textContent };
 
 export function showProgress(): void {
-  const chapters = store.all("progress");
-  for (const badge of document.querySelectorAll(".lab-progress")) badge.remove();
+  const pages = standings(store.records);
+  const byPath = new Map(pages.map((it) => [new URL(it.progress.page, siteRoot).pathname, it]));
   for (const link of document.querySelectorAll<HTMLAnchorElement>("a.sidebar-link[href]")) {
-    const found = chapters.find(({ page }) => new URL(page, siteRoot).pathname === link.pathname);
-    if (!found?.done) continue;
-    const { done, total } = found;
-    const badge = element("span", { className: "lab-progress", role: "img" });
-    badge.ariaLabel = `${done} of ${total} done`;
-    badge.append(done === total ? "✓" : `${done}/${total}`);
-    link.append(badge);
+    const { done, progress } = byPath.get(link.pathname) ?? {};
+    const old = link.querySelector(".lab-progress");
+    const ariaLabel = `${done} of ${progress?.total} done`;
+    if (old?.ariaLabel === ariaLabel) continue;
+    old?.remove();
+    if (!done) continue;
+    const words = done === progress?.total ? "✓" : `${done}/${progress?.total}`;
+    link.append(element("span", { className: "lab-progress", role: "img", ariaLabel }, words));
   }
 
-  const start = document.querySelector<HTMLAnchorElement>("a.start-link");
-  const [latest] = chapters.sort((one, other) => other.at - one.at);
-  if (start && latest) {
+  if (!start) return;
+  const [latest] = pages.map(({ progress }) => progress).sort((one, other) => other.at - one.at);
+  if (latest) {
     start.href = new URL(`${latest.page}#${latest.place}`, siteRoot).href;
     start.textContent = `Continue: ${latest.title}`;
-  }
+  } else if (start.href !== atFirst?.href) Object.assign(start, atFirst);
 }

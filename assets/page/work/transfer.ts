@@ -1,63 +1,100 @@
-/** Export, import, and undoing the last import. */
+/** Export and import, and what to tell the reader of them. */
 
 import { saveFile } from "../downloads";
-import { type WorkRecord, workFile } from "./format";
-import { SITE_PREFIX, store } from "./store";
+import { readWorkFile, workFile } from "./file";
+import { type Kind, ofKind, type WorkRecord } from "./format";
+import { type Merge, merge, undoImport } from "./merge";
+import { askToPersistOnceADay } from "./persistence";
+import { store } from "./storage";
 
-const UNDO_KEY = `${SITE_PREFIX}before import`;
+/** A headline, and the details under it. */
+export type Report = [string, ...string[]];
 
-/** Each record that the import wrote, beside the one that it replaced. */
-type Changes = { after: WorkRecord; before?: WorkRecord }[];
+const MOST_NAMED = 4;
+const NO_ROOM = "There is not enough room in this browser's storage.";
 
 export function exportWork(): void {
-  saveFile(`classlab-work-${new Date().toISOString().slice(0, 10)}.json`, workFile(store.all()));
+  saveFile(`classlab-work-${new Date().toISOString().slice(0, 10)}.json`, workFile(store.records));
 }
 
-/** Merge records into the reader's work, and give the number that were new or different. */
-export function importWork(records: WorkRecord[]): number {
-  const changes: Changes = records
-    .map((record) => ({ after: unapproved(record), before: store.get(record) }))
-    .filter(({ after, before }) => !before || essence(before) !== essence(after));
-  if (changes.length === 0) return 0;
-  store.write(UNDO_KEY, JSON.stringify(changes));
-  for (const { after, before } of changes) {
-    putAside(before);
-    store.put(after);
-  }
-  store.lookAgain();
-  return changes.length;
-}
-
-export function canUndoImport(): boolean {
-  return Array.isArray(store.read(UNDO_KEY));
-}
-
-export function undoImport(): void {
-  for (const { after, before } of store.read(UNDO_KEY) as Changes) {
-    const now = store.get(after);
-    // What the reader has written since the import is not in their file.
-    if (now && essence(now) !== essence(after)) putAside(now);
-    if (before) store.put(before);
-    else store.remove(after);
-  }
-  store.write(UNDO_KEY, null);
-  store.lookAgain();
-}
-
-function putAside(record: WorkRecord | undefined): void {
-  if (record?.kind === "edit") {
-    const { id: label, source, approved } = record;
-    store.putAside(record.page, { label, source, approved });
-  } else if (record?.kind === "control" && typeof record.value === "string") {
-    store.putAside(record.page, { label: record.id, source: record.value, approved: false });
+export async function importWork(file: File): Promise<Report> {
+  try {
+    const records = await readWorkFile(file);
+    const merged = await store.changeIfRoom((own) => merge(own, records, file.name, store.now()));
+    if (!merged.put) return [`Nothing new: you have all that is in ${file.name}.`];
+    askToPersistOnceADay();
+    return [`Imported ${file.name}.`, ...described(merged)];
+  } catch (error) {
+    return [`${file.name} was not imported. ${causeOf(error)} Nothing was changed.`];
   }
 }
 
-/** A file cannot vouch for its own code. */
-function unapproved(record: WorkRecord): WorkRecord {
-  return "approved" in record ? { ...record, approved: false } : record;
+export async function undoLastImport(): Promise<Report> {
+  try {
+    await store.changeIfRoom(undoImport);
+    return ["The import was undone. What you have done since is kept."];
+  } catch (error) {
+    return [`The import was not undone. ${causeOf(error)} Nothing was changed.`];
+  }
 }
 
-function essence(record: WorkRecord): string {
-  return "source" in record ? record.source : JSON.stringify({ ...record, at: 0 });
+function causeOf(error: unknown): string {
+  const { name, message } = error as Error;
+  return name === "QuotaExceededError" ? NO_ROOM : message;
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function described({ added, preferred, declined }: Merge): string[] {
+  const sentences: string[] = [];
+  const nouns: [Kind, string][] = [
+    ["edit", "edited cell"],
+    ["passed", "passed exercise"],
+    ["answer", "answer"],
+    ["attempt", "attempt"],
+    ["hint", "opened hint"],
+    ["aside", "earlier version"],
+  ];
+  const news = nouns.flatMap(([kind, noun]) => {
+    const { length } = ofKind(added, kind);
+    return length > 0 ? counted(length, noun) : [];
+  });
+  if (news.length > 0) sentences.push(`Added ${listed(news)}.`);
+  if (ofKind(added, "answer").length > 0) {
+    sentences.push('Each question shows its best answer. The others are under "Your record".');
+  }
+
+  const say = (records: WorkRecord[], kinds: Kind[], sentence: (names: string) => string) => {
+    const ids = new Set(records.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id));
+    const names = [...ids].slice(0, MOST_NAMED).map((id) => `"${id}"`);
+    if (ids.size > MOST_NAMED) names.push(counted(ids.size - MOST_NAMED, "other"));
+    if (names.length > 0) sentences.push(sentence(listed(names)));
+  };
+  const aside = 'is under "Earlier versions"';
+  say(
+    declined,
+    ["edit", "passed"],
+    (names) => `Kept your code for ${names}, as it passed or is newer. The file's ${aside}.`,
+  );
+  say(
+    preferred,
+    ["edit"],
+    (names) => `Took the file's code for ${names}, as it passed or is newer. Yours ${aside}.`,
+  );
+  say(added, ["control"], (names) => `Set the control for ${names} to the file's value.`);
+  say(
+    declined,
+    ["control"],
+    (names) => `Kept your newer value of the control for ${names}. The file's ${aside}.`,
+  );
+  say(
+    preferred,
+    ["control"],
+    (names) => `Set the control for ${names} to the file's newer value. Yours ${aside}.`,
+  );
+  return sentences;
+}
+
+const listed = (items: string[]) => new Intl.ListFormat("en-GB").format(items);

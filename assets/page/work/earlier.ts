@@ -1,0 +1,68 @@
+/** The dialog's list of what Reset, an import or a change by the author has displaced. */
+
+import { button, element } from "../dom";
+import { pageData, siteRoot } from "../page-data";
+import { folded, putBack, textBox, timeOf, titleOf } from "./entries";
+import { asideOf, isRecord, ofKind, type WorkRecord } from "./format";
+import type { PageWork } from "./page-work";
+import { store } from "./storage";
+
+export function earlierVersions(work: PageWork, onChange: (what: string) => void): HTMLElement[] {
+  const isHere = ({ page }: WorkRecord) => Number(page === pageData.path);
+  const asides = ofKind(store.records, "aside").sort(
+    (one, other) => isHere(other) - isHere(one) || other.at - one.at,
+  );
+  const entries = [...work.orphans, ...asides].map((record) => {
+    const aside = record.kind === "edit" ? asideOf(record) : record;
+    const summary = `${nameOf(aside, work)}, ${timeOf(aside.at)}`;
+    const discard = () => {
+      if (!confirm("Delete this for good?")) return;
+      store.change({ remove: [record] });
+      onChange("Deleted.");
+    };
+    return folded(summary, () => [
+      textBox(summary, aside.source),
+      element("p", {}, wayBack(aside, work, onChange) ?? "", " ", button("Delete", discard)),
+    ]);
+  });
+  return entries.length > 0 ? [element("h3", {}, "Earlier versions"), ...entries] : [];
+}
+
+function nameOf({ page, label, of, imported }: WorkRecord<"aside">, work: PageWork): string {
+  if (of === "damage") return "A damaged record";
+  const name = of === "control" ? `The control ${label}` : label;
+  const origin = imported ? ", from a file" : "";
+  if (page !== pageData.path) return `${name} in ${titleOf(page)}${origin}`;
+  const isGone = !work.cells.has(label) && !work.controls.has(label);
+  return `${name}${isGone ? ", no longer on this page" : ""}${origin}`;
+}
+
+function wayBack(
+  aside: WorkRecord<"aside">,
+  work: PageWork,
+  onChange: (what: string) => void,
+): HTMLElement | undefined {
+  const { page, label, of } = aside;
+  if (of === "damage") return undefined;
+  if (of === "cell") {
+    if (page === pageData.path) return putBack(work, aside);
+    return element("a", { href: new URL(page, siteRoot).href }, "Open its page to put it back");
+  }
+  const address = { page, kind: "control", id: label } as const;
+  const control = { ...address, at: 0, value: parsed(aside.source) };
+  if (!isRecord(control)) return undefined;
+  return button("Put back in its control", () => {
+    const now = store.get(address);
+    const at = store.now();
+    store.change({ put: [{ ...control, at }, ...(now ? [asideOf(now, at)] : [])] });
+    onChange(`The control ${label} has that value again.`);
+  });
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

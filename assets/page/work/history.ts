@@ -1,0 +1,64 @@
+/** The dialog's record of the reader's answers, their attempts at exercises and the hints opened. */
+
+import { element } from "../dom";
+import { pageData } from "../page-data";
+import { folded, putBack, textBox, timeOf, titleOf } from "./entries";
+import { groupBy, ofKind, type WorkRecord } from "./format";
+import type { PageWork } from "./page-work";
+import { store } from "./storage";
+import { counted } from "./transfer";
+
+type Step = WorkRecord<"answer" | "attempt" | "hint">;
+
+const GRADES = { correct: "correct", incorrect: "not yet right", error: "did not finish" };
+
+export function history(work: PageWork): HTMLElement[] {
+  const { records } = store;
+  const steps = (["answer", "attempt", "hint"] as const)
+    .flatMap((kind): Step[] => ofKind(records, kind))
+    .sort((one, other) => one.at - other.at);
+  if (steps.length === 0) return [];
+  const pages = [...groupBy(steps, ({ page }) => page)].sort(([one], [other]) =>
+    one.localeCompare(other),
+  );
+  const lists = pages.map(([page, onPage]) => {
+    const tasks = groupBy(onPage, ({ kind, label }) => `${kind === "answer"} ${label}`);
+    const list = folded(titleOf(page), () => [
+      element("ul", {}, ...[...tasks.values()].map((each) => task(each, work))),
+    ]);
+    list.open = page === pageData.path;
+    return list;
+  });
+  const purpose =
+    "Your answers, attempts and hints. They stay on this device, and in your exports.";
+  return [element("h3", {}, "Your record"), element("p", {}, purpose), ...lists];
+}
+
+function task(steps: Step[], work: PageWork): HTMLElement {
+  const answers = ofKind(steps, "answer");
+  const name = element("strong", {}, steps[0]?.label ?? "");
+  if (answers.length > 0) {
+    const [first, ...later] = answers.map(spelledOut);
+    const rest = later.length > 0 ? ` Then: ${later.join(", ")}.` : "";
+    return element("li", {}, "Question ", name, `. First answer: ${first}.${rest}`);
+  }
+  const attempts = ofKind(steps, "attempt");
+  const opened = ofKind(steps, "hint").map(({ hint }) => (hint ? `hint ${hint}` : "the solution"));
+  const help = opened.length > 0 ? `Opened ${opened.join(", ")}.` : "No hints opened.";
+  const code = attempts.map((attempt, index) => {
+    const outcome = GRADES[attempt.grade] + (attempt.imported ? " (from a file)" : "");
+    const summary = `Attempt ${index + 1}: ${outcome}, ${timeOf(attempt.at)}`;
+    return folded(summary, () => [
+      textBox(summary, attempt.source),
+      element("p", {}, putBack(work, attempt) ?? ""),
+    ]);
+  });
+  const words = `. ${counted(attempts.length, "attempt")}. ${help}`;
+  return element("li", {}, "Exercise ", name, words, ...code);
+}
+
+/** An answer of version 1 has neither its words nor its grade until its page is opened. */
+function spelledOut({ words, credit }: WorkRecord<"answer">): string {
+  if (!words) return "shown once you open that page";
+  return `“${words}” (${credit === 1 ? "right" : "wrong"})`;
+}

@@ -1,0 +1,32 @@
+/** What the records say of the reader's progress. */
+
+import { groupBy, ofKind, type WorkRecord } from "./format";
+
+export interface Standing {
+  progress: WorkRecord<"progress">;
+  done: number;
+}
+
+/** For each page, the exercises that have passed and the questions ever answered rightly. */
+export function standings(records: WorkRecord[]): Standing[] {
+  const pages = groupBy(records, ({ page }) => page);
+  return ofKind(records, "progress").map((progress) => {
+    const onPage = pages.get(progress.page) ?? [];
+    const tasks = new Set(progress.tasks);
+    // The list is empty in work of version 1, until its page is opened.
+    const counts = (task: string) => tasks.size === 0 || tasks.has(task);
+    let done = ofKind(onPage, "passed").filter(({ id }) => counts(id)).length;
+    for (const [question, answers] of groupBy(ofKind(onPage, "answer"), ({ label }) => label)) {
+      if (counts(question)) done += answers.reduce((best, it) => Math.max(best, it.credit), 0);
+    }
+    return { progress, done: Math.min(Math.round(done), progress.total) };
+  });
+}
+
+/** The answer just given, or after an import the best of all, with the latest among equals. */
+export function answerToShow(answers: WorkRecord<"answer">[]): WorkRecord<"answer"> | undefined {
+  const arrival = ({ imported, at }: WorkRecord) => imported ?? at;
+  const last = answers.toSorted((one, other) => arrival(one) - arrival(other)).at(-1);
+  if (last?.imported === undefined) return last;
+  return answers.toSorted((one, other) => one.credit - other.credit || one.at - other.at).at(-1);
+}

@@ -1,0 +1,37 @@
+/** The store of this site in this browser, kept in step with the other tabs. */
+
+import { siteRoot } from "../../page-data";
+import { IndexedDatabase } from "./database";
+import { Journal } from "./journal";
+import { Store } from "./store";
+
+/** The worker keeps cells from every database whose name starts with `classlab`. */
+const NAME = `classlab:${siteRoot.pathname}`;
+/** A database can take for ever to open. The page then starts, and shows the work when it comes. */
+const PATIENCE_MS = 4000;
+/** An open tab stores a change, and removes its journal, well within this time. */
+const ABANDONED_MS = 500;
+
+const tab = Math.random().toString(36).slice(2);
+const journal = new Journal(localStorage, siteRoot.pathname, tab);
+export const store: Store = new Store(new IndexedDatabase(NAME, () => store.refresh()), journal);
+
+export async function openStore(): Promise<void> {
+  const tabs = new BroadcastChannel(NAME);
+  store.addEventListener("stored", (event) => tabs.postMessage((event as CustomEvent).detail));
+  // A cell can write to the channel too, so a message only ever says where to look.
+  tabs.onmessage = ({ data }) => store.refresh([data].flat().map(String));
+
+  let recovery: ReturnType<typeof setTimeout> | undefined;
+  addEventListener("storage", ({ key, newValue }) => {
+    if (!key || newValue === null || !journal.isForeign(key)) return;
+    clearTimeout(recovery);
+    recovery = setTimeout(() => store.recover(), ABANDONED_MS);
+  });
+  // A page that was frozen, or in the back-forward cache, has missed these messages.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) void store.refresh().then(() => store.recover());
+  });
+
+  await Promise.race([store.open(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+}
