@@ -191,3 +191,11 @@ def test_rows_that_were_split_from_the_training_rows_can_be_held_out(lab, sparse
     assert "held-out rows" in lab.check(leaky, solution, check, above=above)["message"]
     mistyped = lab.check(solution, solution, check.replace("X_val", "X_vla"), above=above)
     assert "`X_vla`, which is no table" in mistyped["message"]
+
+
+def test_a_wrong_table_is_shown_by_its_wrong_column_and_named_by_its_row(lab):
+    table = "t = pd.DataFrame({{'a': [1, 2], 'b': [3, {}]}}, index=['x', 'y'])"
+    above = ["import pandas as pd"]
+    grade = lab.check(table.format(5), table.format(4), "check.value('t')", above=above)
+    assert "At `['b']['y']` it should be 4, not 5." in grade["message"]
+    assert grade["failure"]["got"].split() == ["x", "3", "y", "5"]

@@ -107,7 +107,7 @@ export class Execution {
       status = reply.status;
       if (held.error) {
         const below = this.program.cells.slice(above.length + 1);
-        cell.note("run", ...standIns, ...causesNote(above, reply.failures, held.error));
+        cell.note("run", ...causesNote(above, reply.failures, held.error), ...standIns);
         held.error = withOrigin(held.error, above, below, reply.failures);
       }
     } finally {

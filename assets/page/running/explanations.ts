@@ -31,7 +31,7 @@ export function standInNote(target: Cell, above: Part[]): Words {
     const outcome = ranInstead ? "the original code ran in its place" : "it was left out";
     words.push("The code in ", linkTo(cell), ` had to be stopped, so ${outcome}.`);
     words.push(" Run that cell to use it again. ");
-    if (cell.isEdited) words.push(offerToReset(cell), " ");
+    if (cell.isEdited) words.push(offerToReset(cell), element("br"));
   }
   const unapproved = cellsThatAre("unapproved");
   if (unapproved.length > 0) {
@@ -60,7 +60,14 @@ function isUsed(exercise: Cell, target: Cell, above: Part[]): boolean {
     target.source,
     ...(exercise.isEdited ? between.map(({ step }) => step.source) : []),
   ];
-  return users.some((source) => exercise.data.exercise?.asked.some((it) => mentions(source, it)));
+  const code = users.map(withoutProse).join("\n");
+  return exercise.data.exercise?.asked.some((name) => mentions(code, name)) ?? false;
+}
+
+/** Drops comments, attributes and strings, but keeps what an f-string has between braces. */
+function withoutProse(source: string): string {
+  const prose = /#.*|\.\w+|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+  return source.replace(prose, (text) => ` ${text.match(/\{[^}]*\}/g)?.join(" ") ?? ""} `);
 }
 
 /** For a cell that has failed, the cells above that may be the cause. */
@@ -83,7 +90,7 @@ export function causesNote(above: Part[], failures: Failures, error?: ErrorOutpu
     suspects.push(origin);
   }
   if (suspects.length > 0) {
-    words.push("You have changed ", ...listOf(suspects.map(({ cell }) => cell)), ".");
+    words.push("You have changed ", ...listOf(suspects.map(({ cell }) => cell)), ". ");
   }
   return words;
 }

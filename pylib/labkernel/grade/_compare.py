@@ -165,7 +165,7 @@ class _Comparison:
         if same or not path:
             return None if same else Difference("")
         return Difference(
-            "At {} it should be {}, not {}.".format(path, *shown_apart(expected, got))
+            "At `{}` it should be {}, not {}.".format(path, *shown_apart(expected, got))
         )
 
     def objects(self, expected: Any, got: Any) -> bool:
@@ -239,14 +239,27 @@ class _Comparison:
         ours, theirs = list(expected.index), list(got.index)
         if ours != theirs and _labels_count(expected, got):
             if set(ours) != set(theirs) or not expected.index.is_unique:
-                return Difference(f"The rows should be labelled {_listing(ours)}.")
+                return Difference(f"The rows should be labelled {_listing(ours)}.", (ours, theirs))
             if self.of(expected, got.loc[expected.index], path) is None:
-                return Difference(f"The rows should be in the order {_listing(ours)}.")
+                reason = f"The rows should be in the order {_listing(ours)}."
+                return Difference(reason, (ours, theirs))
             got = got.loc[expected.index]
         if expected.ndim == 1:
-            return self.of(expected.to_numpy(), got.to_numpy(), path)
+            return self.columns(expected, got, path)
         if set(expected.columns) != set(got.columns):
-            return Difference(f"The columns should be {_listing(expected.columns)}.")
+            reason = f"The columns should be {_listing(expected.columns)}."
+            return Difference(reason, (list(expected.columns), list(got.columns)))
         columns = dict(got.items())
-        pairs = ((name, it.to_numpy(), columns[name].to_numpy()) for name, it in expected.items())
-        return self.first(pairs, path)
+        for name, column in expected.items():
+            if found := self.columns(column, columns[name], f"{path}[{shown(name)}]"):
+                # One column fits on a phone, where two whole tables would not.
+                return Difference(found.reason, (column, columns[name]))
+        return None
+
+    def columns(self, expected: Any, got: Any, path: str) -> Difference | None:
+        ours, theirs = expected.to_numpy(), got.to_numpy()
+        if self.of(ours, theirs, path) is None:
+            return None
+        # Going through them again finds the row's label, which says more than its position.
+        self.begun.clear()
+        return self.first(zip(expected.index, ours, theirs, strict=True), path)

@@ -157,7 +157,7 @@ def _grade(grade: str, trial: Trial, failure: Failure) -> Message:
     message = failure.message
     if trial.given:
         names = " and ".join(f"`{name}`" for name in trial.given)
-        message += f" That was with other values in {names}."
+        message = f"It works on the page's data, but not with other values in {names}. {message}"
     lines = [
         *(f"{name} = {shown_or_measured(value)}" for name, value in trial.given.items()),
         failure.call,

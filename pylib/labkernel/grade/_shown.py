@@ -11,6 +11,7 @@ MAX_SHOWN_CHARACTERS = 600
 USUAL_DIGITS = 6
 
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+_SERIES_FOOTER = re.compile(r"\n.*\bdtype: .*$")
 _TEXT_OR_DECIMAL = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(?<![\w.])(\d+\.\d+(?:e[-+]?\d+)?)""")
 
 
@@ -30,6 +31,8 @@ def shown(value: object, digits: int = USUAL_DIGITS) -> str:
     try:
         with numpy.printoptions(**options) if numpy else nullcontext():
             text = without_numpy_wrapping(repr(value))
+            if is_a(value, "pandas", "Series"):
+                text = _SERIES_FOOTER.sub("", text)
     except Exception:
         return f"<{type(value).__name__}>"
     # Arrays and tables have rounded their numbers already, and have lined them up.
