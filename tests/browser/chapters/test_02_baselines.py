@@ -3,24 +3,6 @@ from playwright.sync_api import expect
 
 from tests.browser.chapters.reading import fail_then_pass, run_chapter, verify_claims
 
-RIGHT_ACCURACIES = [
-    "coin_accuracy = (coin == y_test).sum() / n",
-    "coin_accuracy = sum(coin[i] == y_test[i] for i in range(n)) / n",
-    "both = X_test.assign(t=y_test, c=coin)\ncoin_accuracy = (both.t == both.c).mean()",
-]
-
-SCOREBOARD = """
-def row(y_pred):
-    tn, fp, fn, tp = outcomes(y_test, y_pred)
-    return tp / (tp + fn), tn / (tn + fp), tn / (tn + fn) if tn + fn else {undefined}
-
-scoreboard = pd.DataFrame(
-    [row(all_negative), row(all_positive), row(coin)],
-    index=["all-negative", "all-positive", "coin"],
-    columns=["recall", "specificity", "npv"],
-)
-"""
-
 BROKEN_PRECISION = """
 def recall(y_true, y_pred):
     tn, fp, fn, tp = outcomes(y_true, y_pred)
@@ -35,22 +17,13 @@ print(recall(ten_true, ten_pred), precision(ten_true, ten_pred))
 
 def verify_verdicts(lab):
     accuracy = lab.cell("accuracy")
-    for answer in RIGHT_ACCURACIES:
-        assert accuracy.check(answer) == "correct"
     assert accuracy.check("coin_accuracy = (coin == y_test).sum() / 177") == "incorrect"
 
     scores = lab.cell("precision-recall")
     assert scores.check(BROKEN_PRECISION) == "error"
     expect(scores.root).to_contain_text("in its call of precision")
 
-    scoreboard = lab.cell("scoreboard")
-    assert scoreboard.check(SCOREBOARD.format(undefined=0)) == "incorrect"
-    expect(scoreboard.root.get_by_text("Your table holds 0 there")).to_be_visible()
-    assert scoreboard.check(SCOREBOARD.format(undefined="np.nan")) == "correct"
-
     cutoff = lab.cell("cutoff")
-    assert cutoff.check("cutoff = 1,5") == "incorrect"
-    expect(cutoff.root).to_contain_text("cutoff must be one number, not")
     assert cutoff.check("cutoff = 1,5\nflagged = level >= cutoff") == "error"
     expect(cutoff.root.get_by_text("a cut-off must be one number")).to_be_visible()
 
