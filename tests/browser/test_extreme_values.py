@@ -67,6 +67,14 @@ def test_the_loss_matrix_takes_any_losses_and_stays_readable(open_on_phone):
         assert output.locator("pre").evaluate(HIDDEN_WIDTH) == 0
         assert output.evaluate(OVERLAPS) == []
 
+    # Typing in a pinned control leaves the charts where they are.
+    chart = output.locator(".chart-panels > svg").last
+    chart.evaluate("chart => chart.scrollIntoView({ block: 'end' })")
+    place = lab.page.evaluate("scrollY")
+    for key in ("Shift+Tab", "ArrowDown", "ArrowUp", "Tab"):
+        lab.page.keyboard.press(key)
+    assert lab.page.evaluate("scrollY") == pytest.approx(place, abs=2)
+
 
 def test_the_labels_of_a_matrix_with_no_right_answer_stay_apart(open_on_phone):
     lab = open_on_phone("03-many-classes")
