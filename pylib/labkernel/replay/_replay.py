@@ -113,8 +113,9 @@ class Replay:
         self.surroundings.load({})
 
     def forget(self) -> None:
-        """Drop every step and checkpoint, as when a file that they read has been replaced."""
-        self._start_afresh()
+        """Make the next rewind start afresh, as when a file that the steps read is replaced."""
+        self._checkpoints = []
+        self.spoil()
 
     def spoil(self) -> None:
         """Note that something other than the logged steps may have changed the namespace."""
