@@ -199,3 +199,8 @@ def test_a_wrong_table_is_shown_by_its_wrong_column_and_named_by_its_row(lab):
     grade = lab.check(table.format(5), table.format(4), "check.value('t')", above=above)
     assert "At `['b']['y']` it should be 4, not 5." in grade["message"]
     assert grade["failure"]["got"].split() == ["x", "3", "y", "5"]
+
+
+def test_an_exercise_that_is_not_about_the_split_may_fit_every_row(lab):
+    answer = "LogisticRegression().fit(X, y)\nk = 2"
+    assert lab.check(answer, "k = 2", "check.value('k')", above=[DATA])["grade"] == "correct"

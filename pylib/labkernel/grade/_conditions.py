@@ -88,7 +88,7 @@ class That(Case):
                 called = name.partition("(")[0]
                 verb = "be" if called == name else "return"
                 comma = isinstance(value, tuple) and [type(it) for it in value] == [int, int]
-                hint = " A decimal is written with a point, not a comma." if comma else ""
+                hint = " Write it without a comma, as in 5000 or 1.5." if comma else ""
                 return f"`{called}` must {verb} {kinds[0]}, not {kinds[1]}.{hint}"
         return None
 

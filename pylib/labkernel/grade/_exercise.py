@@ -76,7 +76,7 @@ class Exercise:
             if not is_rows(self._desk.names.get(name)):
                 raise BrokenExerciseError(f"it holds out `{name}`, which is no table on the page.")
         for trial in self.trials:
-            self.expected.append(await trial.solve(self.solution))
+            self.expected.append(await trial.solve(self.solution, self._check_cell))
             self._verify(trial, self.expected[-1])
         if self._judge is not self._desk:
             self._proof = self._fingerprint()

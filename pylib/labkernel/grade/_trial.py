@@ -83,14 +83,15 @@ class Trial:
         await self.replay.reach(self._above)
         self.replay.checkpoint()
 
-    async def solve(self, solution: Program) -> Attempt:
+    async def solve(self, solution: Program, check_cell: Program) -> Attempt:
         """Run the solution, and learn from it what to expect of an answer."""
         await self.set_up()
         page = self.replay.names
         self._own_data = _syntax.assigned_in(solution.source) & self.given.keys()
         tables = {name: it for name, it in page.items() if _models.is_rows(it)}
         samples = [(f"`{name}`", copied(_models.first_rows(it))) for name, it in tables.items()]
-        self._held_out = HeldOut(tables, self._check.test_rows)
+        mentioned = _syntax.mentioned_in(solution.source) | _syntax.mentioned_in(check_cell.source)
+        self._held_out = HeldOut(tables, self._check.test_rows, mentioned & page.keys())
         watch = self._watch(solution)
         attempt = await self._attempt(solution, watch)
         if watch.first_fitted is not None:

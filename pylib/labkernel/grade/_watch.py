@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import cache, partial
@@ -43,10 +43,15 @@ def _row_set(rows: Any, columns: Sequence[Any] | None = None) -> set[Any]:
 
 
 class HeldOut:
-    """The page's test rows: those in variables named like `X_test`, and in the ones `named`."""
+    """The page's test rows: those in variables named like `X_test`, and in the ones `named`.
 
-    def __init__(self, tables: Names, named: Sequence[str]) -> None:
-        tests = (name for name in tables if name in named or _TEST_NAME.search(name))
+    The first kind count only if the solution or the check `mentions` a part of a split. Other
+    exercises on the same page may rightly fit every row, as cross-validation does.
+    """
+
+    def __init__(self, tables: Names, named: Sequence[str], mentions: Set[str]) -> None:
+        has_split = any(_TEST_NAME.search(it) or _TRAINING_NAME.search(it) for it in mentions)
+        tests = (it for it in tables if it in named or (has_split and _TEST_NAME.search(it)))
         self.tests = {name: copied(tables[name]) for name in tests}
         self._training = [copied(it) for name, it in tables.items() if _TRAINING_NAME.search(name)]
         self._unseen: dict[tuple[str, Any], set[Any]] = {}
