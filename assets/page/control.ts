@@ -41,6 +41,15 @@ export class Control extends EventTarget {
   /** Show a value that was stored. One that no longer fits leaves the control valid. */
   restore(value: Json): void {
     if (JSON.stringify(value) === JSON.stringify(this.#value)) return;
+    this.#write(value);
+    if (this.#read()) this.dispatchEvent(new Event("restore"));
+    else {
+      this.#write(this.#value);
+      this.#read();
+    }
+  }
+
+  #write(value: Json): void {
     const [field] = this.#fields;
     const { kind, options } = this.data;
     if (options) {
@@ -56,7 +65,6 @@ export class Control extends EventTarget {
         each.value = String(entries[index]);
       });
     }
-    if (this.#read()) this.dispatchEvent(new Event("restore"));
   }
 
   #read(): boolean {

@@ -112,6 +112,6 @@ export class Lab {
   }
 }
 
-function savesData(): boolean {
+export function savesData(): boolean {
   return (navigator as { connection?: { saveData?: boolean } }).connection?.saveData === true;
 }

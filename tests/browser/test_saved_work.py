@@ -398,12 +398,14 @@ def test_an_import_keeps_the_better_work_says_so_and_can_be_undone(open_sample):
         ("answer", "one", {"chosen": ["3f7e1fd9"]}),
         ("control", "sentence", {"value": "their words"}),
         ("control", "threshold", {"value": 0.2}),
+        ("control", "loss", {"value": [[0, 1], [-7, 0]]}),
         ("progress", "", {"title": "Old", "done": 1, "total": 3, "place": "one"}),
         at=LATER,
     )
     said = bring_in(lab, file)
     assert 'Kept your code for "precision"' in said
     assert all(f'Set the control for "{name}"' in said for name in ("sentence", "threshold"))
+    expect(lab.page.get_by_label("Ill, Say well")).to_have_value("5")
     assert exercise.code() == RIGHT
     expect_grade(exercise, "correct")
     expect(badge).to_have_text("2/3")

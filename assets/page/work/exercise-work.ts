@@ -1,5 +1,6 @@
 /** Stores one exercise's attempts, hints and pass, and offers the code that passed. */
 
+import { onAction } from "../dom";
 import { type Exercise, refutes, type Verdict } from "../exercise";
 import { pageData } from "../page-data";
 import { cellButton } from "./cell-work";
@@ -22,6 +23,9 @@ export class ExerciseWork {
     exercise.addEventListener("graded", (event) =>
       this.#saveVerdict((event as CustomEvent).detail),
     );
+    onAction(exercise.cell.element, "check", () => {
+      this.#confirming = undefined;
+    });
     exercise.addEventListener("hint", (event) => this.#saveHint((event as CustomEvent).detail));
   }
 

@@ -3,7 +3,7 @@
 import type { Cell } from "../cell";
 import type { Control } from "../control";
 import { onAction } from "../dom";
-import type { Lab } from "../lab";
+import { type Lab, savesData } from "../lab";
 import { pageData } from "../page-data";
 import type { Quiz } from "../quiz";
 import { CellWork } from "./cell-work";
@@ -31,7 +31,11 @@ export class PageWork extends EventTarget {
     super();
     for (const cell of lab?.cells ?? []) if (isEditable(cell)) this.#watchCell(cell);
     for (const [cell, exercise] of lab?.exercises ?? []) {
-      const check = () => lab?.runner.enqueue(cell, "check");
+      const check = () => {
+        // A reader who is saving data has not asked for Python to be downloaded.
+        if (!savesData() || lab?.runner.python.state === "ready")
+          lab?.runner.enqueue(cell, "check");
+      };
       const onWork = () => this.#workedAt(cell.element.id);
       this.#exercises.set(cell.label, new ExerciseWork(exercise, check, onWork));
     }

@@ -247,7 +247,7 @@ export class Store extends EventTarget {
     for (const key of this.#touched) {
       const before = this.#shown.get(key);
       const record = (this.#pending.get(key) ?? { record: this.#stored.get(key) }).record ?? null;
-      if (record === before || JSON.stringify(record) === JSON.stringify(before ?? null)) continue;
+      if (isSame(record ?? undefined, before)) continue;
       apply({ key, record }, this.#shown);
       changed.push((record ?? before) as Address);
       const isRemains = record?.kind === "aside" && record.of === "damage";
@@ -276,6 +276,11 @@ function writesFor({ put = [], remove = [] }: Change, seen: Records): Write[] {
     ...[...records.values()].map((record) => write(record, record)),
     ...remove.filter((each) => !records.has(keyOf(each))).map((each) => write(each, null)),
   ];
+}
+
+/** Each reading of the database makes new objects, which are mostly equal to the old ones. */
+function isSame(one: WorkRecord | undefined, other: WorkRecord | undefined): boolean {
+  return one === other || (one?.at === other?.at && JSON.stringify(one) === JSON.stringify(other));
 }
 
 function apply({ key, record }: Omit<Write, "replaces">, records: Map<string, WorkRecord>): void {
