@@ -35,6 +35,8 @@ class Reader {
   /** The store catches what is thrown inside a transaction, so faults are gathered instead. */
   readonly faults: string[] = [];
   readonly seen = { refusedImports: 0, imports: 0 };
+  /** The texts of each file of which the database has not yet seen any. */
+  readonly #unstoredFiles = new Set<string[]>();
   #mayHaveUnnoted = false;
   #count = 0;
 
@@ -45,6 +47,11 @@ class Reader {
       const kept = textsIn(after);
       for (const text of textsIn(before)) {
         if (!kept.has(text) && !this.expendable.has(text)) this.faults.push(`Deleted ${text}`);
+      }
+      for (const texts of this.#unstoredFiles) {
+        if (!texts.some((text) => kept.has(text))) continue;
+        if (!texts.every((text) => kept.has(text))) this.faults.push(`Stored a part of ${texts}`);
+        this.#unstoredFiles.delete(texts);
       }
     };
   }
@@ -99,14 +106,13 @@ class Reader {
       file.push(passed(code.id, this.random(2) ? code.source : this.newText(), 1));
     const texts = [...textsIn(file)];
     for (const text of texts) this.expendable.add(text);
-    const stored = () => texts.filter((text) => textsIn(this.device.records).has(text)).length;
+    this.#unstoredFiles.add(texts);
 
     let before: WorkRecord[] = [];
     const importing = tab.changeIfRoom((own) => {
       before = [...own.values()];
       return merge(own, file, "file", tab.now());
     });
-    // Other tabs take their turn only after this one has heard how it went.
     const check = (isRight: boolean, fault: string) => isRight || this.faults.push(fault);
     importing.then(
       ({ put = [] }) => {
@@ -116,12 +122,12 @@ class Reader {
         check(doneIn(after) >= doneIn(before), "An import lowered progress.");
         const lost = [...textsIn(before), ...texts].filter((text) => !kept.has(text));
         check(lost.length === 0, `An import lost ${lost}`);
-        check(stored() === texts.length, "An import was stored in part.");
+        check(!this.#unstoredFiles.has(texts), "An import that was accepted was not stored.");
       },
       () => {
         this.seen.refusedImports++;
         const shown = texts.some((text) => textsIn(tab.records).has(text));
-        check(stored() === 0 && !shown, "A refused import left something behind.");
+        check(this.#unstoredFiles.has(texts) && !shown, "A refused import left something behind.");
       },
     );
   }

@@ -19,7 +19,8 @@ export function standings(records: WorkRecord[]): Standing[] {
     for (const [question, answers] of groupBy(ofKind(onPage, "answer"), ({ label }) => label)) {
       if (counts(question)) done += answers.reduce((best, it) => Math.max(best, it.credit), 0);
     }
-    return { progress, done: Math.min(Math.round(done), progress.total) };
+    // Shares of credit are rounded down, with room for thirds that add up to 0.999….
+    return { progress, done: Math.min(Math.floor(done + 1e-6), progress.total) };
   });
 }
 
