@@ -35,6 +35,8 @@ class Reader:
         self.lab.cell(self.random.choice(PLAIN_CELLS)).start()
 
     def stop(self):
+        # A cell below that is still waiting would run the loop first, as part of the page above it.
+        self.lab.settle()
         before = self.code["after"]
         self._write("after", f"print('from after, looping', {self.edits})\nwhile True: pass")
         after = self.lab.cell("after")

@@ -7,12 +7,14 @@ import { asideOf, isRecord, ofKind, type WorkRecord } from "./format";
 import type { PageWork } from "./page-work";
 import { store } from "./storage";
 
+const MOST_OPEN = 5;
+
 export function earlierVersions(work: PageWork, onChange: (what: string) => void): HTMLElement[] {
   const isHere = ({ page }: WorkRecord) => Number(page === pageData.path);
   const asides = ofKind(store.records, "aside").sort(
     (one, other) => isHere(other) - isHere(one) || other.at - one.at,
   );
-  const entries = [...work.orphans, ...asides].map((record) => {
+  const entries = [...work.orphans, ...asides].map((record, index) => {
     const aside = record.kind === "edit" ? asideOf(record) : record;
     const summary = `${nameOf(aside, work)}, ${timeOf(aside.at)}`;
     const discard = () => {
@@ -20,10 +22,13 @@ export function earlierVersions(work: PageWork, onChange: (what: string) => void
       store.change({ remove: [record] });
       onChange("Deleted.");
     };
-    return folded(summary, () => [
+    const entry = folded(summary, () => [
       textBox(summary, aside.source),
       element("p", {}, wayBack(aside, work, onChange) ?? "", " ", button("Delete", discard)),
     ]);
+    // The page's notice sends the reader here for code that has lost its cell.
+    entry.open = record.kind === "edit" && index < MOST_OPEN;
+    return entry;
   });
   return entries.length > 0 ? [element("h3", {}, "Earlier versions"), ...entries] : [];
 }

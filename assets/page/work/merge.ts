@@ -76,7 +76,8 @@ export function merge(own: Records, file: WorkRecord[], name: string, now: numbe
     } else if (isSingle(theirs) && isSingle(mine) && textOf(theirs) !== textOf(mine)) {
       if (isBetter(theirs, mine)) {
         keepAside(asideOf(mine, now));
-        take(theirs);
+        // The store tells two versions apart by their times.
+        take(theirs.at === mine.at ? { ...theirs, at: mine.at + 1 } : theirs);
         result.preferred.push(theirs);
       } else if (keepAside({ ...asideOf(theirs), imported: now })) result.declined.push(theirs);
     }
