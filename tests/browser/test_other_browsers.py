@@ -117,6 +117,8 @@ def test_start_run_stop_check_and_reload(driver, sample_url, start):
     driver.refresh()
     assert reader.find('[data-cell="precision"] .cm-content').text == RIGHT
     assert reader.run("after") == printed
+    # There would be a warning if the work had come from the journal and not from the database.
+    assert reader.find(".lab-toast").text == ""
     assert reader.find(".lab-bar").get_attribute("data-start") == start
 
     driver.get(f"{sample_url}figures.html?start={start}")
