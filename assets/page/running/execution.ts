@@ -168,7 +168,7 @@ export class Execution {
       const when = job.cancelled
         ? "you stopped it"
         : `it was stopped after ${data.timeout} seconds`;
-      const message = `It was still running when ${when}. Look for a loop that never ends.`;
+      const message = `It was still running when ${when}. It is too slow, or has a loop that never ends.`;
       grade ??= { grade: "error", message };
       return "stopped";
     } finally {
