@@ -43,11 +43,17 @@ export class OutputView {
     return this.element.childElementCount === 0;
   }
 
-  /** The old output stays until there is a new one. Without `streaming` they swap at the end. */
-  begin(streaming: boolean): void {
+  /** The old output stays until the new one has ended, or until `stream` is called. */
+  begin(): void {
     this.#forgetRun();
-    this.#streaming = streaming;
-    if (streaming) this.element.style.minHeight = `${this.element.offsetHeight}px`;
+    this.#streaming = false;
+  }
+
+  /** Show outputs as they come. The area keeps its height meanwhile, so the page does not jump. */
+  stream(): void {
+    this.#streaming = true;
+    this.element.style.minHeight = `${this.element.offsetHeight}px`;
+    if (this.#drawn.length > 0) this.#show();
   }
 
   /** After `end`, this appends to what is shown: a cell's task may print once the cell is over. */

@@ -6,11 +6,14 @@ import { saveNotebook } from "./notebook";
 import { pageData } from "./page-data";
 import type { Runner } from "./running/runner";
 
+const COUNT_EVERY_MS = 200;
+
 export class PageBar {
   readonly #element = part(document, ".lab-bar");
   readonly #words = part(this.#element, ".lab-status");
   readonly #progress = element("progress", { hidden: true, ariaLabel: "Loading Python" });
   #status: Status = { state: "off" };
+  #countedAt = 0;
 
   constructor(
     readonly runner: Runner,
@@ -47,6 +50,9 @@ export class PageBar {
       const retry = button("Retry", () => this.runner.retry());
       this.#words.replaceChildren(`${status.message} `, retry);
     } else if (status.state === "ready" && pending > 1) {
+      // Redrawing the count for every quick cell would slow Run all down.
+      if (performance.now() - this.#countedAt < COUNT_EVERY_MS) return;
+      this.#countedAt = performance.now();
       this.#words.textContent = `${pending} cells to go`;
     } else this.#words.textContent = this.showStartup ? describe(status) : "";
     if (status.state === "loading" && status.total > 0) {

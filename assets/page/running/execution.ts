@@ -6,6 +6,7 @@ import type { Cell, CellState } from "../cell";
 import { announce } from "../dom";
 import { causesNote, standInNote, withAdviceOnEdits, withOrigin } from "./explanations";
 import type { Freshness } from "./freshness";
+import type { Pace } from "./pace";
 import type { Part, Program } from "./program";
 import { markFinished, rememberUnfinished } from "./unfinished";
 
@@ -25,11 +26,15 @@ export interface Job {
   /** Whose code Python is in just now. */
   inside?: Part;
   cancelled?: boolean;
+  /** Resolves once its output is on the page. Run all goes on without waiting for that. */
+  shown?: Promise<void>;
 }
 
 const OUT_OF_MEMORY = "Python ran out of memory and was restarted. Your code is unchanged.";
 /** Code that runs for longer is remembered as unfinished, in case the tab does not survive it. */
 const SUSPICIOUS_MS = 1000;
+/** A quicker cell shows all its output at once, which spares the browser a layout of the page. */
+const STREAM_AFTER_MS = 150;
 
 export class Execution {
   /** The keys of the steps that have been seen to end. */
@@ -41,6 +46,7 @@ export class Execution {
     readonly python: Interpreter,
     readonly program: Program,
     readonly freshness: Freshness,
+    readonly pace: Pace,
     readonly onTasks: (labels: string[]) => void,
   ) {}
 
@@ -85,11 +91,15 @@ export class Execution {
       await this.#replay(job, part, position);
     }
 
-    cell.state = "running";
+    if (!job.batch) cell.state = "running";
     const { options, exercise } = cell.data;
     const held: { cell: Cell; error?: ErrorOutput } = { cell };
     this.#held = held;
-    cell.output.begin(kind === "run");
+    cell.output.begin();
+    const slow = setTimeout(() => {
+      if (!job.cancelled) cell.state = "running";
+      if (kind === "run") cell.output.stream();
+    }, STREAM_AFTER_MS);
     let status: RunStatus;
     try {
       const request = {
@@ -111,11 +121,16 @@ export class Execution {
         held.error = withOrigin(held.error, above, below, reply.failures);
       }
     } finally {
+      clearTimeout(slow);
       this.#held = undefined;
       if (held.error) cell.output.add(held.error);
-      await cell.output.end();
-      cell.outputComesFrom(own.step.source);
-      this.freshness.outputRestsOn(cell, basis);
+      job.shown = (async () => {
+        if (job.batch) await this.pace.next();
+        await cell.output.end();
+        cell.outputComesFrom(own.step.source);
+        this.freshness.outputRestsOn(cell, basis);
+      })();
+      if (!job.batch) await job.shown;
     }
     if (kind === "run" && !job.batch) {
       const said = cell.output.element.textContent.slice(status === "ok" ? 0 : -300).slice(0, 300);

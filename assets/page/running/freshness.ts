@@ -11,7 +11,8 @@ export interface Basis {
 
 export class Freshness {
   readonly #saved: Basis;
-  #now: Basis | undefined;
+  #now: Basis;
+  #mayHaveChanged = true;
   readonly #ofOutput = new Map<Cell, Basis>();
   /** How often each cell has been given new answers to `input()`. */
   readonly #timesAsked = new Map<Cell, number>();
@@ -23,6 +24,7 @@ export class Freshness {
       code: cells.map(({ data }) => (data.exercise ? "" : data.source)),
       controls: cells.map((cell) => JSON.stringify(program.inputs(cell, ({ data }) => data.value))),
     };
+    this.#now = this.#saved;
     const changed = () => this.changed();
     for (const cell of cells) {
       for (const event of ["edit", "approve"]) cell.addEventListener(event, changed);
@@ -36,11 +38,17 @@ export class Freshness {
   }
 
   get now(): Basis {
+    if (!this.#mayHaveChanged) return this.#now;
+    this.#mayHaveChanged = false;
     const { program } = this;
-    this.#now ??= {
-      code: program.cells.map((cell) => this.#codeOf(cell)),
-      controls: program.cells.map((cell) => JSON.stringify(program.inputs(cell))),
-    };
+    const code = program.cells.map((cell) => this.#codeOf(cell));
+    const controls = program.cells.map((cell) => JSON.stringify(program.inputs(cell)));
+    const first = Math.min(
+      firstDifference(code, this.#now.code),
+      firstDifference(controls, this.#now.controls),
+    );
+    // Outputs that share one object are compared with the page once, and not once each.
+    if (first < code.length) this.#now = { code, controls };
     return this.#now;
   }
 
@@ -55,7 +63,7 @@ export class Freshness {
   }
 
   changed(): void {
-    this.#now = undefined;
+    this.#mayHaveChanged = true;
     this.markSoon();
   }
 
@@ -68,7 +76,7 @@ export class Freshness {
   #codeOf(cell: Cell): string {
     const { exercise } = cell.data;
     const standIn = this.program.standIn(cell);
-    if (!exercise) return [cell.source, standIn, this.#timesAsked.get(cell)].join("");
+    if (!exercise) return `${cell.source}${standIn ?? ""}${this.#timesAsked.get(cell) ?? ""}`;
     // Where the check compares an answer with the solution, the two give the same results below.
     if (standIn || !exercise.open) return "";
     const isUsedBy = (other: Cell) =>

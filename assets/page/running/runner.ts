@@ -9,6 +9,7 @@ import type { Exercise } from "../exercise";
 import { Execution, filesOf, type Job, type JobKind } from "./execution";
 import { linkTo } from "./explanations";
 import { Freshness } from "./freshness";
+import { Pace } from "./pace";
 import { Program } from "./program";
 import { markUnfinished, recallUnfinished } from "./unfinished";
 
@@ -21,6 +22,9 @@ const RESTARTED =
 export class Runner extends EventTarget {
   #queue: Job[] = [];
   #current: Job | undefined;
+  /** The jobs that have ended in Python, and whose cells do not show it yet. */
+  readonly #unshown = new Set<Job>();
+  readonly #pace = new Pace();
   /** The cell that the reader seems about to run. */
   #expected: Cell | undefined;
   /** The jobs that a failed download cut short. */
@@ -40,7 +44,7 @@ export class Runner extends EventTarget {
     super();
     const program = new Program(cells, exercises, controls);
     this.#freshness = new Freshness(program);
-    this.#execution = new Execution(python, program, this.#freshness, (labels) =>
+    this.#execution = new Execution(python, program, this.#freshness, this.#pace, (labels) =>
       this.#noteTasks(labels),
     );
   }
@@ -105,7 +109,9 @@ export class Runner extends EventTarget {
   /** Ends the cell's job, and whatever keeps Python from it. */
   stop(cell: Cell): void {
     const job = this.#current;
-    const isBatch = [job, ...this.#queue].some((each) => each?.cell === cell && each.batch);
+    const isBatch = [job, ...this.#queue, ...this.#unshown].some(
+      (each) => each?.cell === cell && each.batch,
+    );
     this.#drop((other) => other.cell === cell || (isBatch && other.batch));
     const holder = this.#holder();
     const mustRestart = Boolean(job?.isInPython || cell.hasTask);
@@ -199,17 +205,27 @@ export class Runner extends EventTarget {
     this.#current ??= job;
     this.dispatchEvent(new Event("change"));
     if (job || !this.#current) this.#watch(true);
+    if (!this.#current?.batch) this.#pace.now();
     if (!job) return;
     void this.#perform(job)
       .catch((error) => this.#explain(job, error))
       .then((state) => {
         if (this.#current !== job) return;
-        const isQueuedAgain = this.#queue.some(({ cell }) => cell === job.cell);
-        if (job.kind !== "prepare") job.cell.state = isQueuedAgain ? "queued" : state;
         this.#current = undefined;
-        this.#freshness.changed();
+        if (job.batch && job.shown) {
+          this.#unshown.add(job);
+          void job.shown.then(() => this.#settle(job, state));
+        } else this.#settle(job, state);
         this.#next();
       });
+  }
+
+  #settle(job: Job, state: CellState): void {
+    this.#unshown.delete(job);
+    const jobs = [this.#current, ...this.#queue];
+    const isQueuedAgain = jobs.some((it) => it?.cell === job.cell && it.kind !== "prepare");
+    if (job.kind !== "prepare") job.cell.state = isQueuedAgain ? "queued" : state;
+    this.#freshness.changed();
   }
 
   #preparation(): Job | undefined {
@@ -226,6 +242,7 @@ export class Runner extends EventTarget {
       await this.#execution.prepare(job, mustGiveWay);
       return "idle";
     }
+    for (const earlier of this.#unshown) if (earlier.cell === job.cell) await earlier.shown;
     // Here rather than in the queue, because an import can land while a job waits.
     if (job.cell.isUnapproved) return "idle";
     if (job.kind !== "check") return this.#execution.run(job);

@@ -20,21 +20,28 @@ PAGE_LENGTHS = (40, 400)
 _PLAIN_CELLS = "[data-cell]:not([data-exercise]):has([data-action=run])"
 _READY = '.lab-bar[data-python="ready"]'
 
-# Gives the whole time, and each cell's own time from `running` to `done`.
 _TIME_RUN_ALL = """(button) => new Promise((resolve) => {
-  const began = performance.now(), started = {}, cells = {};
-  const busy = document.getElementsByClassName("lab-cell");
-  const observer = new MutationObserver((changes) => {
-    for (const { target: { dataset } } of changes) {
-      if (dataset.state === "running") started[dataset.cell] ??= performance.now();
-      if (dataset.state === "done") cells[dataset.cell] = performance.now() - started[dataset.cell];
-    }
-    if ([...busy].some(({ dataset }) => ["queued", "running"].includes(dataset.state))) return;
+  const began = performance.now();
+  const observer = new MutationObserver(() => {
+    if (document.querySelector('[data-state="queued"], [data-state="running"]')) return;
     observer.disconnect();
-    resolve({ whole: performance.now() - began, cells });
+    resolve(performance.now() - began);
   });
   observer.observe(document.body, { subtree: true, attributeFilter: ["data-state"] });
   button.click();
+})"""
+
+# A cell is `running` only once the cells above it are done.
+_TIME_THE_CELL_ALONE = """(cell) => new Promise((resolve) => {
+  let began;
+  const observer = new MutationObserver(() => {
+    if (cell.dataset.state === "running") began ??= performance.now();
+    if (cell.dataset.state !== "done") return;
+    observer.disconnect();
+    resolve(performance.now() - began);
+  });
+  observer.observe(cell, { attributeFilter: ["data-state"] });
+  cell.querySelector("[data-action=run]").click();
 })"""
 
 _TIME_A_MOVE = """(slider, upwards) => new Promise((resolve) => {
@@ -69,9 +76,9 @@ def chapter_table(playwright: Playwright, site: Path) -> Table:
             with fresh_profile(playwright) as page:
                 first = _last_cell_first(page, f"{url}chapters/{chapter.name}")
                 _run_all(page)
-                whole, alone = _run_all(page)
-                extra, label = max(_reruns(page, alone))
+                whole = _run_all(page)
                 sliders = " ".join(f"{each:.0f}" for each in _slider_times(page))
+                extra, label = max(_reruns(page))
             figures = f"{first:.1f}", f"{whole / 1e3:.1f}", f"{extra:.0f}", label, sliders
             table.add_row(chapter.stem[:2], *figures)
     return table
@@ -92,24 +99,23 @@ def _timed(cell: Locator) -> float:
     return milliseconds
 
 
-def _run_all(page: Page) -> tuple[float, dict[str, float]]:
-    times = page.get_by_role("button", name="Run all").evaluate(_TIME_RUN_ALL)
-    return times["whole"], times["cells"]
+def _run_all(page: Page) -> float:
+    return float(page.get_by_role("button", name="Run all").evaluate(_TIME_RUN_ALL))
 
 
-def _reruns(page: Page, alone: dict[str, float]) -> list[tuple[float, str]]:
+def _reruns(page: Page) -> list[tuple[float, str]]:
     """For every third editable cell, how much longer a rerun takes than the cell's own code."""
     found = []
     editors = page.locator(_PLAIN_CELLS).filter(has=page.locator(".lab-editor:visible"))
     for cell in editors.all()[::-3]:
-        _timed(cell)
+        alone = cell.evaluate(_TIME_THE_CELL_ALONE)
         cell.scroll_into_view_if_needed()
         cell.locator(".cm-content").click()
         page.keyboard.press("ControlOrMeta+End")
         page.keyboard.type("  # edited")
         page.wait_for_timeout(TYPING_MS)
         label = str(cell.get_attribute("data-cell"))
-        found.append((_timed(cell) - alone[label], label))
+        found.append((_timed(cell) - alone, label))
     return found
 
 
@@ -139,6 +145,6 @@ def _length_table(playwright: Playwright, site: Path) -> Table:
         for length in PAGE_LENGTHS:
             page.goto(f"{url}cells-{length}.html")
             page.wait_for_selector(_READY, state="attached")
-            whole = median(_run_all(page)[0] for _ in range(3))
+            whole = median(_run_all(page) for _ in range(3))
             table.add_row(str(length), f"{whole / 1e3:.2f}", f"{whole / length:.1f}")
     return table
