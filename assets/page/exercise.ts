@@ -21,6 +21,8 @@ export class Exercise extends EventTarget {
   #last: Verdict | undefined;
   #drawn: Grade | undefined;
   #isChecking = false;
+  /** Whether a Reset or an import has overwritten the code since Check was pressed. */
+  #wasReplaced = false;
   readonly #panel: HTMLElement;
   readonly #aboutEarlier = element("p", { className: "lab-earlier" }, "Before your last edit:");
   readonly #hints: HTMLElement[];
@@ -31,6 +33,7 @@ export class Exercise extends EventTarget {
     this.#hints = [...cell.element.querySelectorAll<HTMLElement>(".lab-hint")];
     cell.addEventListener("replace", () => {
       this.#last = undefined;
+      this.#wasReplaced = true;
     });
     cell.addEventListener("edit", () => {
       this.#isChecking = false;
@@ -58,6 +61,7 @@ export class Exercise extends EventTarget {
   /** While a check is under way the last verdict stays readable, but is no longer claimed. */
   checking(): void {
     this.#isChecking = true;
+    this.#wasReplaced = false;
     this.#show();
   }
 
@@ -66,10 +70,11 @@ export class Exercise extends EventTarget {
     const isCorrect = grade.grade === "correct";
     const isRefuted = source === this.#passed && refutes(grade);
     if (isCorrect || isRefuted) this.restore(isCorrect ? source : undefined);
-    this.#last = { grade, source };
+    const verdict = { grade, source };
+    this.#last = this.#wasReplaced && source !== this.cell.source ? undefined : verdict;
     this.#show();
     if (!this.#panel.hidden) announce(this.#panel.innerText);
-    this.dispatchEvent(new CustomEvent("graded", { detail: this.#last }));
+    this.dispatchEvent(new CustomEvent("graded", { detail: verdict }));
     if (isCorrect) this.dispatchEvent(new Event("pass"));
   }
 

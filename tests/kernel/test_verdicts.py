@@ -204,3 +204,41 @@ def test_a_wrong_table_is_shown_by_its_wrong_column_and_named_by_its_row(lab):
 def test_an_exercise_that_is_not_about_the_split_may_fit_every_row(lab):
     answer = "LogisticRegression().fit(X, y)\nk = 2"
     assert lab.check(answer, "k = 2", "check.value('k')", above=[DATA])["grade"] == "correct"
+
+
+NAMED_BARS = ["plt.bar(['well', 'ill'], [36, 24])", "charts.bars(['well', 'ill'], [36, 24])"]
+
+
+@pytest.mark.parametrize("solution", NAMED_BARS)
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("plt.bar(['ill', 'well'], [24, 36])", "Correct."),
+        ("pd.Series({'Ill': 24, 'Well': 36}).plot.barh()", "Correct."),
+        ("charts.bars(['ill', 'well'], [24, 36])", "Correct."),
+        ("plt.bar(['ill', 'well'], [36, 24])", "should show 24.0 for 'ill'"),
+        ("charts.bars(['ill', 'well'], [36, 24])", "should show 24.0 for 'ill'"),
+    ],
+)
+def test_bars_are_matched_by_their_names(lab, solution, answer, message):
+    above = ["import pandas as pd\nfrom classlab import charts"]
+    assert message in lab.check(answer, solution, "check.figure()", above=above)["message"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "grade"),
+    [
+        ("plt.hist(xs, 2, histtype='step')", "correct"),
+        ("plt.stairs([1, 3], [0, 2, 4])", "correct"),
+        ("plt.hist([4 - x for x in xs], 2)", "incorrect"),
+    ],
+)
+def test_a_histogram_may_be_drawn_as_an_outline(lab, answer, grade):
+    got = lab.check(answer, "plt.hist(xs, 2)", "check.figure()", above=["xs = [0, 3, 3, 4]"])
+    assert got["grade"] == grade
+
+
+@pytest.mark.parametrize("answer", ["model = LogisticRegression", "model = LogisticRegression()"])
+def test_a_model_that_cannot_predict_yet_is_incorrect_and_not_an_error(lab, answer):
+    grade = lab.check(answer, PIPELINE, "check.model('model', X_test)", above=[DATA])
+    assert (grade["grade"], "fit" in grade["message"]) == ("incorrect", True)

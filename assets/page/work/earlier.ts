@@ -8,6 +8,7 @@ import type { PageWork } from "./page-work";
 import { store } from "./storage";
 
 const MOST_OPEN = 5;
+const GLIMPSE_LENGTH = 36;
 
 export function earlierVersions(work: PageWork, onChange: (what: string) => void): HTMLElement[] {
   const isHere = ({ page }: WorkRecord) => Number(page === pageData.path);
@@ -16,7 +17,7 @@ export function earlierVersions(work: PageWork, onChange: (what: string) => void
   );
   const entries = [...work.orphans, ...asides].map((record, index) => {
     const aside = record.kind === "edit" ? asideOf(record) : record;
-    const summary = `${nameOf(aside, work)}, ${timeOf(aside.at)}`;
+    const summary = `${nameOf(aside, work)}, ${timeOf(aside.at)}${glimpseOf(aside, work)}`;
     const discard = () => {
       if (!confirm("Delete this for good?")) return;
       store.change({ remove: [record] });
@@ -40,6 +41,14 @@ function nameOf({ page, label, of, imported }: WorkRecord<"aside">, work: PageWo
   if (page !== pageData.path) return `${name} in ${titleOf(page)}${origin}`;
   const isGone = !work.cells.has(label) && !work.controls.has(label);
   return `${name}${isGone ? ", no longer on this page" : ""}${origin}`;
+}
+
+/** The first line that is the reader's own, which tells two versions of one cell apart. */
+function glimpseOf({ page, label, of, source }: WorkRecord<"aside">, work: PageWork): string {
+  const original = page === pageData.path ? work.cells.get(label)?.cell.data.source : "";
+  const line = source.split("\n", 200).find((it) => !original?.includes(it.trim()) && it.trim());
+  if (!line || of === "damage") return "";
+  return `: ${line.trim().slice(0, GLIMPSE_LENGTH)}${line.trim().length > GLIMPSE_LENGTH ? "…" : ""}`;
 }
 
 function wayBack(

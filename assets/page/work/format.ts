@@ -10,17 +10,22 @@ export interface Code {
   approved: boolean;
 }
 
+/** Version 1 kept only the last answer and the code that passed, so what came before is unknown. */
+interface Origin {
+  fromVersion1?: true;
+}
+
 /** What each kind of record holds, besides its address and its times. */
 export interface Contents {
   /** `among` lists the page's labels at the time, to tell later which cells are new. */
   edit: Code & { original: string; among: string[] };
   /** A pass is `confirmed` once a check in this browser has given it. */
   passed: Code & { confirmed: boolean };
-  attempt: Code & { label: string; grade: "correct" | "incorrect" | "error" };
+  attempt: Code & Origin & { label: string; grade: "correct" | "incorrect" | "error" };
   /** `hint` counts from 1, and 0 stands for the solution. */
   hint: { label: string; hint: number };
   /** `credit` is 1 if right and 0 if wrong. It lies between for an old answer not yet judged. */
-  answer: { label: string; chosen: string[]; words: string; credit: number };
+  answer: Origin & { label: string; chosen: string[]; words: string; credit: number };
   control: { value: Json };
   /** `tasks` names the exercises and questions. The record's time is that of the last work. */
   progress: { title: string; total: number; tasks: string[]; place: string };
@@ -67,12 +72,13 @@ const path: Test = (value) =>
 
 const COMMON = { page: path, kind: text, id: text, at: count };
 const CODE = { source: text, approved: flag };
+const ORIGIN = { fromVersion1: oneOf(true, undefined) };
 const FIELDS: { [Each in Kind]: Record<keyof Contents[Each], Test> } = {
   edit: { ...CODE, original: text, among: texts },
   passed: { ...CODE, confirmed: flag },
-  attempt: { ...CODE, label: text, grade: oneOf("correct", "incorrect", "error") },
+  attempt: { ...CODE, ...ORIGIN, label: text, grade: oneOf("correct", "incorrect", "error") },
   hint: { label: text, hint: count },
-  answer: { label: text, chosen: texts, words: text, credit: share },
+  answer: { ...ORIGIN, label: text, chosen: texts, words: text, credit: share },
   control: { value: setting },
   progress: { title: text, total: count, tasks: texts, place: text },
   aside: { ...CODE, label: text, of: oneOf("cell", "control", "damage") },
@@ -93,7 +99,7 @@ export function isRecord(value: unknown): value is WorkRecord {
 
 /** The fields that travel in a file, and no others. */
 export function portable(record: WorkRecord): WorkRecord {
-  const names = Object.keys({ ...COMMON, ...FIELDS[record.kind] });
+  const names = Object.keys({ ...COMMON, ...FIELDS[record.kind] }).filter((name) => name in record);
   return Object.fromEntries(names.map((name) => [name, Object(record)[name]])) as WorkRecord;
 }
 

@@ -40,25 +40,34 @@ function task(steps: Step[], work: PageWork): HTMLElement {
   if (answers.length > 0) {
     const [first, ...later] = answers.map(spelledOut);
     const rest = later.length > 0 ? ` Then: ${later.join(", ")}.` : "";
-    return element("li", {}, "Question ", name, `. First answer: ${first}.${rest}`);
+    const which = answers[0]?.fromVersion1
+      ? "Last answer before this record began"
+      : "First answer";
+    return element("li", {}, "Question ", name, `. ${which}: ${first}.${rest}`);
   }
   const attempts = ofKind(steps, "attempt");
   const opened = ofKind(steps, "hint").map(({ hint }) => (hint ? `hint ${hint}` : "the solution"));
   const help = opened.length > 0 ? `Opened ${opened.join(", ")}.` : "No hints opened.";
   const code = attempts.map((attempt, index) => {
     const outcome = GRADES[attempt.grade] + (attempt.imported ? " (from a file)" : "");
-    const summary = `Attempt ${index + 1}: ${outcome}, ${timeOf(attempt.at)}`;
+    const number = attempts.slice(0, index + 1).filter((it) => !it.fromVersion1).length;
+    const name = attempt.fromVersion1 ? "Earlier code" : `Attempt ${number}`;
+    const summary = `${name}: ${outcome}, ${timeOf(attempt.at)}`;
     return folded(summary, () => [
       textBox(summary, attempt.source),
       element("p", {}, putBack(work, attempt) ?? ""),
     ]);
   });
-  const words = `. ${counted(attempts.length, "attempt")}. ${help}`;
+  const recorded = attempts.filter(({ fromVersion1 }) => !fromVersion1);
+  const tally = `${counted(recorded.length, "attempt")}. ${help}`;
+  const since = recorded.length + opened.length > 0 ? ` Since then: ${tally}` : "";
+  const isOlder = recorded.length < attempts.length;
+  const words = isOlder ? `. Passed before this record began.${since}` : `. ${tally}`;
   return element("li", {}, "Exercise ", name, words, ...code);
 }
 
 /** An answer of version 1 has neither its words nor its grade until its page is opened. */
-function spelledOut({ words, credit }: WorkRecord<"answer">): string {
+function spelledOut({ words, credit, imported }: WorkRecord<"answer">): string {
   if (!words) return "shown once you open that page";
-  return `“${words}” (${credit === 1 ? "right" : "wrong"})`;
+  return `“${words}” (${credit === 1 ? "right" : "wrong"}${imported ? ", from a file" : ""})`;
 }

@@ -5,7 +5,7 @@ import { faultyField, groupBy, identified, keyOf, type WorkRecord } from "./form
 /** The fields that each kind has gained. */
 function added({ kind, id }: { kind?: unknown; id?: unknown }): object {
   if (kind === "passed") return { approved: true, confirmed: true };
-  if (kind === "answer") return { label: id, words: "", credit: 0 };
+  if (kind === "answer") return { label: id, words: "", credit: 0, fromVersion1: true };
   if (kind === "progress") return { tasks: [] };
   return kind === "aside" ? { of: "cell" } : {};
 }
@@ -42,7 +42,10 @@ function upgradedPage(records: WorkRecord[]): WorkRecord[] {
     }
     if (record.kind !== "passed") return [record];
     const { confirmed: _, ...code } = record;
-    return [record, { ...code, kind: "attempt", label: record.id, grade: "correct" }];
+    return [
+      record,
+      { ...code, kind: "attempt", label: record.id, grade: "correct", fromVersion1: true },
+    ];
   });
 }
 

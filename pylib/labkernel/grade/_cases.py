@@ -195,7 +195,14 @@ class Model(Value):
         model = program.lookup(self.name)
         if not any(hasattr(model, method) for method in ("predict", "transform")):
             raise Undefined(f"`{self.name}` is not a model")
-        return Seen(_models.predictions(model, self.rows()))
+        if isinstance(model, type):
+            raise Undefined(f"`{self.name}` is a class, not a model: call it, then fit it")
+        try:
+            return Seen(_models.predictions(model, self.rows()))
+        except Exception as error:
+            if type(error).__name__ == "NotFittedError":
+                raise Undefined(f"`{self.name}` has not been fitted (NotFittedError)") from None
+            raise
 
     def judge(self, expected: Seen, got: Seen) -> Failure | None:
         found = prediction_difference(expected.value, got.value, "some rows", self.tolerance)
@@ -258,7 +265,10 @@ class Figure(Case):
         if got.value is None:
             return Failure("Your code shows no figure. A chart shows when it is the last line.")
         if (point := first_missing(expected.value, got.value, self.tolerance)) is not None:
-            message = f"The figure should show the point {shown(point, 3)}, and does not."
+            wanted = f"the point {shown(point, 3)}"
+            if isinstance(point[0], str):
+                wanted = f"{shown(point[1], 3)} for {shown(point[0])}"
+            message = f"The figure should show {wanted}, and does not."
             return Failure(message, self.describe(expected), self.describe(got))
         if self.labelled and not got.value.labelled:
             return Failure("The figure shows the right values. Now give each axis a label.")
