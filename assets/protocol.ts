@@ -52,6 +52,8 @@ export interface Step {
   /** A passing answer. Its `asked` names replace the solution's, and it hands on nothing else. */
   answer?: string;
   asked?: string[];
+  /** The functions among them that must leave their arguments as they were. */
+  pure?: string[];
 }
 
 /** Equal steps get the same key, so that the kernel can compare a long page at a glance. */

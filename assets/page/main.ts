@@ -21,7 +21,6 @@ function start(): void {
   const dialog = keepWork(lab, quizzes);
   installChartTooltips();
   installDownloads();
-  mendNavigation();
   keepKeysFromSlides();
   const fileForm = document.querySelector<HTMLElement>(".lab-file-form");
   if (lab && fileForm) {
@@ -40,4 +39,8 @@ function start(): void {
 }
 
 // early.ts leaves this class off in a browser that is too old.
-if (document.documentElement.classList.contains("lab-scripted")) void loadWork().then(start);
+if (document.documentElement.classList.contains("lab-scripted")) {
+  // This listens for the end of the page's loading, which may come before the stored work does.
+  mendNavigation();
+  void loadWork().then(start);
+}

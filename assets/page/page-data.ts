@@ -42,6 +42,8 @@ export interface ExerciseData {
   timeout: number;
   /** The names that the check looks at, which are all that a passing answer hands on. */
   asked: string[];
+  /** The functions among them with which the solution changes no argument. */
+  pure: string[];
   /** Whether right answers may differ from each other, as when the task is to choose a value. */
   open: boolean;
 }

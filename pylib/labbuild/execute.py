@@ -45,6 +45,8 @@ class PageResults:
     """The cells from the first one that uses what a cell with a control has made."""
     asked: dict[str, list[str]] = field(default_factory=dict)
     """The names that each exercise's check looks at."""
+    pure: dict[str, list[str]] = field(default_factory=dict)
+    """The functions among them that are not meant to change their arguments."""
     open_exercises: list[str] = field(default_factory=list)
     mutants: int = 0
     problems: list[Problem] = field(default_factory=list)
@@ -221,7 +223,7 @@ class PageRun:
             return dict(result.reply) if result else None
 
         proof = prove(cell, exercise, ask)
-        self.results.asked[label] = proof.asked
+        self.results.asked[label], self.results.pure[label] = proof.asked, proof.pure
         self.results.open_exercises += [label] * proof.is_open
         self.results.mutants += proof.mutants
         self.results.problems += proof.problems
@@ -268,8 +270,8 @@ class PageRun:
                 label = cell["label"]
                 others = exercises[label]["alternatives"][turn:] if label in exercises else []
                 if others:
-                    answer = {"answer": others[0]["source"], "asked": self.results.asked[label]}
-                    step = step | answer | {"key": f"{label} {turn}"}
+                    names = {"asked": self.results.asked[label], "pure": self.results.pure[label]}
+                    step = step | names | {"answer": others[0]["source"], "key": f"{label} {turn}"}
                 steps.append((cell, step))
             failed = set(self._reach(steps)) - self.failed
             for cell in [cell for cell, _ in steps if cell["label"] in failed][:1]:

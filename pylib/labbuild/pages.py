@@ -138,6 +138,7 @@ def _head(page: Page, manifest: Manifest, bundles: Bundles) -> str:
                 "mistakes": [mistake["source"] for mistake in exercise["mistakes"]],
                 "timeout": exercise["timeout"],
                 "asked": page.results.asked.get(cell["label"], []),
+                "pure": page.results.pure.get(cell["label"], []),
                 "open": cell["label"] in page.results.open_exercises,
             },
         }

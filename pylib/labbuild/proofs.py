@@ -20,6 +20,7 @@ Ask = Callable[[str, Program], Reply | None]
 @dataclass
 class Proof:
     asked: list[str] = field(default_factory=list)
+    pure: list[str] = field(default_factory=list)
     is_open: bool = False
     problems: list[Problem] = field(default_factory=list)
     advice: list[Problem] = field(default_factory=list)
@@ -42,7 +43,8 @@ class _Prover:
         prepared = self._expect(exercise["solution"], "solution", passes=True)
         if prepared is None:
             return proof
-        proof.asked, proof.is_open = prepared["asked"], prepared["open"]
+        proof.asked, proof.pure = prepared["asked"], prepared["pure"]
+        proof.is_open = prepared["open"]
         for alternative in exercise["alternatives"]:
             self._expect(alternative, "alternative", passes=True)
         for index, mistake in enumerate(exercise["mistakes"]):

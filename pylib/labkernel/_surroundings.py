@@ -53,6 +53,23 @@ def _write_path(_: object, saved: list[str]) -> None:
     sys.path[:] = saved
 
 
+def _loggers(logging: Any) -> list[Any]:
+    """The root, and the loggers that are not named after a library."""
+    named = logging.root.manager.loggerDict.items()
+    own = (it for name, it in named if name == "__main__" or name.split(".")[0] not in sys.modules)
+    return [logging.root, *(it for it in own if isinstance(it, logging.Logger))]
+
+
+def _read_logging(logging: Any) -> Saved:
+    return {it: (it.level, list(it.handlers)) for it in _loggers(logging)}
+
+
+def _write_logging(logging: Any, saved: Saved) -> None:
+    for logger in _loggers(logging):
+        level, logger.handlers[:] = saved.get(logger, (logging.NOTSET, []))
+        logger.setLevel(level)
+
+
 def is_the_pages_own(name: str) -> bool:
     """Whether a module is `__main__`, or was imported from a file in the page's working folder."""
     file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
@@ -95,6 +112,7 @@ _OPTIONS = (
     _Setting("sys", lambda _: own_modules(), _write_own_modules),
     _Setting("sys", lambda it: it.getrecursionlimit(), lambda it, n: it.setrecursionlimit(n)),
     _Setting(warnings.__name__, lambda it: list(it.filters), _write_filters),
+    _Setting("logging", _read_logging, _write_logging),
     _Setting("decimal", lambda it: it.getcontext().copy(), lambda it, c: it.setcontext(c.copy())),
     _Setting("numpy", lambda it: it.get_printoptions(), lambda it, s: it.set_printoptions(**s)),
     _Setting("numpy", lambda it: it.geterr(), lambda it, saved: it.seterr(**saved)),

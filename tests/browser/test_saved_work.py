@@ -385,6 +385,9 @@ def test_a_store_of_version_1_opens_whole_and_a_record_cut_short_is_announced(
     expect(lab.page.get_by_label("Ill, Say well")).to_have_value("1000")
     expect(lab.page.get_by_text("from an imported file")).to_have_count(0)
     assert sources(exported(lab)) == sources(VERSION_1.read_bytes()) | {cut}
+    lab.press("Your work")
+    for words in ("Last answer before this record began", "Passed before this record began."):
+        expect(lab.page.get_by_role("dialog")).to_contain_text(words)
 
 
 def test_an_import_keeps_the_better_work_says_so_and_can_be_undone(open_sample):

@@ -108,6 +108,10 @@ def test_what_was_emptied_or_taken_back_leaves_nothing_behind(lab):
             "import os\nos.environ['LAB'] = '1'\nos.chdir('..')",
             "import os\nos.getenv('LAB'), os.getcwd()",
         ),
+        (
+            "import logging\nlogging.getLogger('mine').addHandler(logging.NullHandler())",
+            "import logging\nlogging.getLogger('mine').handlers",
+        ),
         ("import builtins\nbuiltins.extra = 1", "import builtins\nhasattr(builtins, 'extra')"),
     ],
 )
@@ -211,6 +215,23 @@ def test_an_answer_cannot_change_the_objects_of_the_page(lab, hidden_state):
         "xs, box",
     ]
     assert [lab.press(page).value for _ in range(2)] == ["([1], 2)"] * 2
+
+
+@pytest.mark.parametrize(
+    ("solution", "shown"),
+    [
+        ("return len(rows[0]) + 1", "(2, [[1]])"),
+        ("rows[0].append(0); return len(rows[0])", "(2, [[1, 0]])"),
+    ],
+)
+def test_a_function_changes_the_pages_data_only_where_the_solutions_does(lab, solution, shown):
+    solution, answer = (
+        f"def f(rows): {solution}",
+        "def f(rows): rows[0] += [0]; return len(rows[0])",
+    )
+    assert lab.check(answer, solution, "check.calls('f', [[[5]]])")["grade"] == "correct"
+    step = passed(answer, solution, "f") | {"pure": lab.prepared["pure"]}
+    assert lab.press(["data = [[1]]", step, "f(data), data"]).value == shown
 
 
 def test_no_line_of_a_solution_shows_when_a_later_cell_uses_it(lab):

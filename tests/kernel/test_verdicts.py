@@ -242,3 +242,21 @@ def test_a_histogram_may_be_drawn_as_an_outline(lab, answer, grade):
 def test_a_model_that_cannot_predict_yet_is_incorrect_and_not_an_error(lab, answer):
     grade = lab.check(answer, PIPELINE, "check.model('model', X_test)", above=[DATA])
     assert (grade["grade"], "fit" in grade["message"]) == ("incorrect", True)
+
+
+def test_a_given_list_is_not_added_to_by_the_cell_that_builds_it(lab):
+    above = ["data = []\nfor i in range(4): data.append(i)\ncount = len(data)"]
+    check = "check.value('total', given={'data': [5, 9]})"
+    grade = lab.check("total = 10", "total = sum(data) + count", check, above=above)
+    assert (grade["failure"]["input"], grade["failure"]["expected"]) == ("data = [5, 9]", "16")
+
+
+@pytest.mark.parametrize(("text", "grade"), [("pair 8-1", "correct"), ("pair 8 -1", "incorrect")])
+def test_a_hyphen_between_printed_numbers_is_no_minus_sign(lab, text, grade):
+    got = lab.check(f"print({text!r})", "print(8, 'as', 1)", "check.printed(wording=False)")
+    assert got["grade"] == grade
+
+
+def test_each_side_of_an_and_shows_what_was_expected(lab):
+    grade = lab.check("a, b = 1, 3", "a, b = 1, 2", "assert a == 1 and b == 2")
+    assert (grade["failure"]["expected"], grade["failure"]["got"]) == ("2", "3")

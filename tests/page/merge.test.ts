@@ -68,6 +68,18 @@ test("code that passed wins over newer code, newer code over older, and the othe
   }
 });
 
+test("of two passes that only files vouch for, the newer stands, whichever came first", () => {
+  const older = [edit("a", "older", 1), passed("a", "older", 2)];
+  const newer = [edit("a", "newer", 3), passed("a", "newer", 4)];
+  for (const [first, second] of [
+    [older, newer],
+    [newer, older],
+  ] as const) {
+    const merged = imported(imported([], first), second, NOW + 1);
+    assert.deepEqual([inCell(merged), ofKind(merged, "passed")[0]?.source], ["newer", "newer"]);
+  }
+});
+
 test("an imported answer never hides a right one, but the reader may answer again", () => {
   const shown = (records: WorkRecord[]) => answerToShow(ofKind(records, "answer"))?.credit;
   assert.equal(shown(imported([answer("q", 1, 10)], [answer("q", 0, 20)])), 1);

@@ -76,7 +76,12 @@ export class Program {
     const { exercise } = cell.data;
     if (standIn) return this.#authors(cell);
     if (!exercise) return this.#step(cell, cell.source);
-    return { ...this.#authors(cell), answer: cell.source, asked: exercise.asked };
+    return {
+      ...this.#authors(cell),
+      answer: cell.source,
+      asked: exercise.asked,
+      pure: exercise.pure,
+    };
   }
 
   #authors(cell: Cell): Step {

@@ -44,12 +44,15 @@ export function merge(own: Records, file: WorkRecord[], name: string, now: numbe
     if (isNew) put.set(keyOf(aside), aside);
     return isNew;
   };
-  const sourceIn = (records: Records, address: Address, kind: "edit" | "passed") =>
-    find(records, { ...address, kind })?.source;
   const isBetter = (theirs: Single, mine: Single) => {
-    if (theirs.kind === "passed") return false;
+    const ownPass = find(own, { ...mine, kind: "passed" });
+    // Of two passes that only files vouch for, the newer is the likelier to hold.
+    if (theirs.kind === "passed") return !ownPass?.confirmed && theirs.at > mine.at;
     if (theirs.kind === "edit") {
-      const passing = [sourceIn(own, mine, "passed"), sourceIn(incoming, theirs, "passed")];
+      const theirPass = find(incoming, { ...theirs, kind: "passed" });
+      const passing = [ownPass?.source, theirPass?.source];
+      const isOutdone = !ownPass?.confirmed && theirPass?.source === theirs.source;
+      if (isOutdone && theirPass.at > (ownPass?.at ?? 0)) return true;
       if (passing.includes(textOf(mine))) return false;
       if (passing.includes(theirs.source)) return true;
     }

@@ -73,16 +73,11 @@ function described({ added, preferred, declined }: Merge): string[] {
     if (names.length > 0) sentences.push(sentence(listed(names)));
   };
   const aside = 'is under "Earlier versions"';
-  say(
-    declined,
-    ["edit", "passed"],
-    (names) => `Kept your code for ${names}, as it passed or is newer. The file's ${aside}.`,
-  );
-  say(
-    preferred,
-    ["edit"],
-    (names) => `Took the file's code for ${names}, as it passed or is newer. Yours ${aside}.`,
-  );
+  say(declined, ["edit", "passed"], (names) => `Kept your code for ${names}. The file's ${aside}.`);
+  say(preferred, ["edit"], (names) => `Took the file's code for ${names}. Yours ${aside}.`);
+  if ([...declined, ...preferred].some(({ kind }) => kind === "edit" || kind === "passed")) {
+    sentences.push("Where there are two versions, one that passed comes first, then the newer.");
+  }
   say(added, ["control"], (names) => `Set the control for ${names} to the file's value.`);
   say(
     declined,

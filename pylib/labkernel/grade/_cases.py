@@ -6,13 +6,14 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from .._source import Names
-from ..replay import copied
+from ..replay import copied, fingerprint, is_container
 from . import _models
 from ._compare import Difference, Samples, difference, prediction_difference, tokens
 from ._drawn import Drawing, first_missing
 from ._shown import shown, shown_apart, shown_call
 
 MAX_YIELDED = 100_000
+_PROOF_SECONDS = 2
 
 
 class Undefined(AttributeError):
@@ -30,6 +31,19 @@ class Finished(NamedTuple):
     returning: frozenset[str]
     # Filled in with each name that the check looks at.
     asked: set[str]
+    # For the solution alone: whether each function has left its arguments as they were, so far.
+    is_pure: dict[str, bool] | None = None
+
+    def call(self, name: str, positional: tuple[Any, ...], keywords: Names) -> Any:
+        function = self.lookup(name)
+        if self.is_pure is None:
+            return function(*positional, **keywords)
+        arguments = {"all": [it for it in (*positional, *keywords.values()) if is_container(it)]}
+        before = fingerprint(arguments, _PROOF_SECONDS)
+        returned = function(*positional, **keywords)
+        is_unchanged = before is not None and before == fingerprint(arguments, _PROOF_SECONDS)
+        self.is_pure[name] = self.is_pure.get(name, True) and is_unchanged
+        return returned
 
     def lookup(self, name: str) -> Any:
         self.asked.add(name)
@@ -142,11 +156,10 @@ class Call(Case):
         return Arguments(tuple(make() for make in self.positional), keywords)
 
     async def observe(self, program: Finished) -> Seen:
-        function = program.lookup(self.name)
-        if not callable(function):
+        if not callable(program.lookup(self.name)):
             raise Undefined(f"`{self.name}` is not a function")
         positional, keywords = self._arguments()
-        value = _kept(function(*positional, **keywords))
+        value = _kept(program.call(self.name, positional, keywords))
         return Seen(value, traces=positional, returning=self.name in program.returning)
 
     def judge(self, expected: Seen, got: Seen) -> Failure | None:

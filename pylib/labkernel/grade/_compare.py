@@ -17,7 +17,8 @@ RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-12
 ONE_NUMBER = "one number"
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+# The hyphen in "8-1" or "class-1" is no minus sign.
+_NUMBER = r"(?:(?<![\w)\]])[-+])?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _TOKEN = re.compile(rf"({_NUMBER})|([^\W\d]\w*|\S)")
 
 # Rows on which to try a fitted model, each with the name that a verdict gives them.

@@ -34,7 +34,7 @@ class _Traced:
             # Noted beforehand too, so that a call which raises can be named.
             self.__traces.append((shown_call(name, positional, keywords), _UNFINISHED))
             place = len(self.__traces) - 1
-            returned = value(*positional, **keywords)
+            returned = self.__program.call(name, positional, keywords)
             self.__traces[place] = self.__traces[place][0], copied(returned)
             return returned
 
@@ -142,8 +142,16 @@ class _NotingEquality(ast.NodeTransformer):
     """Lets a failed `assert got == expected` show both values, since its line is never shown."""
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
-        match node.test:
-            case ast.Compare(left, [ast.Eq()], [right]):
-                sides = (right, left) if isinstance(left, ast.Constant) else (left, right)
-                node.test = call_of("__equal__", node.test, *sides)
+        if isinstance(node.test, ast.BoolOp) and isinstance(node.test.op, ast.And):
+            node.test.values = [*map(_noted, node.test.values)]
+        else:
+            node.test = _noted(node.test)
         return node
+
+
+def _noted(test: ast.expr) -> ast.expr:
+    match test:
+        case ast.Compare(left, [ast.Eq()], [right]):
+            sides = (right, left) if isinstance(left, ast.Constant) else (left, right)
+            return call_of("__equal__", test, *sides)
+    return test

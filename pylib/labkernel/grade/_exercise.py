@@ -55,6 +55,16 @@ class Exercise:
         return sorted({name for it in self.expected if it.finished for name in it.finished.asked})
 
     @property
+    def pure(self) -> list[str]:
+        """The functions that the check calls, and with which the solution changes no argument."""
+        seen = [it.finished.is_pure or {} for it in self.expected if it.finished]
+        return [
+            name
+            for name in self.asked
+            if any(name in it for it in seen) and all(it.get(name, True) for it in seen)
+        ]
+
+    @property
     def is_as_prepared(self) -> bool:
         """False once grading has changed something that the check's own functions use."""
         return self._judge is self._desk or (

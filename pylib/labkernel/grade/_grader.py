@@ -71,6 +71,7 @@ class Grader:
         cases = [case for trial in exercise.trials for case in trial.cases]
         return {
             "asked": exercise.asked,
+            "pure": exercise.pure,
             "variables": sorted({case.name for case in cases if isinstance(case, Value)}),
             "open": any(isinstance(case, That) for case in cases),
             "shallow": sorted(

@@ -93,7 +93,7 @@ class Trial:
         mentioned = _syntax.mentioned_in(solution.source) | _syntax.mentioned_in(check_cell.source)
         self._held_out = HeldOut(tables, self._check.test_rows, mentioned & page.keys())
         watch = self._watch(solution)
-        attempt = await self._attempt(solution, watch)
+        attempt = await self._attempt(solution, watch, is_pure={})
         if watch.first_fitted is not None:
             samples.append(("its training rows", copied(_models.first_rows(watch.first_fitted))))
         for case in self.cases:
@@ -114,11 +114,13 @@ class Trial:
         assert self._held_out
         return Watch(program.filename, self._check.forbidden, self._held_out)
 
-    async def _attempt(self, program: Program, watch: Watch) -> Attempt:
+    async def _attempt(
+        self, program: Program, watch: Watch, is_pure: dict[str, bool] | None = None
+    ) -> Attempt:
         try:
             # A learner who has written a function may well compare it with the library's.
             with watch.watching() if self._judges_running else nullcontext():
-                finished = await self.run(program)
+                finished = (await self.run(program))._replace(is_pure=is_pure)
         except BaseException as error:
             return Attempt([], error)
         surroundings = self.replay.surroundings.save()

@@ -1,6 +1,7 @@
 """A chapter is a program: a cell's result is what the code above it gives, run from the top."""
 
+from ._copies import copied, is_container
 from ._fingerprint import files_in, fingerprint
-from ._replay import Replay, Step, copied
+from ._replay import Replay, Step
 
-__all__ = ["Replay", "Step", "copied", "files_in", "fingerprint"]
+__all__ = ["Replay", "Step", "copied", "files_in", "fingerprint", "is_container"]

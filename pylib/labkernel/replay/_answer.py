@@ -1,9 +1,13 @@
 """Runs a learner's answer so that the page gets only the names that the exercise asked for."""
 
 import builtins
+from collections.abc import Callable
+from functools import wraps
+from types import FunctionType
 from typing import Any
 
 from .._source import Names, execute, register
+from ._copies import data_copied
 
 
 class _PageThenBuiltins(dict[str, Any]):
@@ -39,6 +43,23 @@ class Answer:
             page.clear()
             page.update(before)
 
-    def hand_on(self, page: Names) -> None:
+    def hand_on(self, page: Names, pure: tuple[str, ...]) -> None:
         self._lookup.page = page
         page.update(self._asked)
+        for name in pure:
+            if type(function := self._asked.get(name)) is FunctionType:
+                # The answer's own calls of it, as in recursion, may rely on the changes.
+                self._own[name], page[name] = function, _on_copies(function)
+
+
+def _on_copies(function: FunctionType) -> Callable[..., Any]:
+    """A check gives each call its own data, so an answer that changes it, as with `x -= z`, passes.
+
+    The cells below must do the same, or that answer would spoil the page's arrays.
+    """
+
+    @wraps(function)
+    def call(*positional: Any, **keywords: Any) -> Any:
+        return function(*data_copied(positional), **data_copied(keywords))
+
+    return call

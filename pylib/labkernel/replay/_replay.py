@@ -6,13 +6,12 @@ Nothing here looks at what the code says, so no alias, closure or iterator can m
 """
 
 import builtins
-import copy
 import json
 import os
 import time
 from collections.abc import Callable, Hashable, Sequence
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .._console import attached
 from .._display import close_figures
@@ -21,6 +20,7 @@ from .._outputs import Message, Outputs
 from .._source import Names, execute, register
 from .._surroundings import Saved, Surroundings
 from ._answer import Answer
+from ._copies import copied, is_container
 from ._fingerprint import files_in, fingerprint
 from ._tasks import Tasks
 
@@ -29,14 +29,6 @@ MOST_CHECKPOINTS = 2
 # A checkpoint is not worth having if proving it takes nearly as long as the replay that it saves.
 LEAST_PROOF_SECONDS = 0.15
 PROOF_SHARE_OF_REPLAY = 0.5
-
-
-def copied(value: Any) -> Any:
-    """A deep copy, or the value itself where there can be none, as with a module."""
-    try:
-        return copy.deepcopy(value)
-    except Exception:
-        return value
 
 
 class Step(NamedTuple):
@@ -52,6 +44,8 @@ class Step(NamedTuple):
     # A learner's passing answer, whose `asked` names then replace the solution's.
     answer: str | None = None
     asked: tuple[str, ...] = ()
+    # Those among them that are functions, and are not meant to change their arguments.
+    pure: tuple[str, ...] = ()
 
     @classmethod
     def from_message(cls, step: Message) -> "Step":
@@ -62,6 +56,7 @@ class Step(NamedTuple):
             step.get("hidden", False),
             step.get("answer"),
             tuple(step.get("asked", ())),
+            tuple(step.get("pure", ())),
         )
         return cls(step.get("key", described), *described)
 
@@ -78,6 +73,11 @@ class _Checkpoint(NamedTuple):
     surroundings: Saved
     proof: Hashable
     lasting: bool
+
+
+def _version_of(value: object) -> tuple[object, int | None]:
+    """The object, and for plain data its checksum, which tells of a change made in place."""
+    return value, fingerprint({"value": value}, 1) if is_container(value) else None
 
 
 def _silent(_: Step) -> Outputs:
@@ -109,7 +109,7 @@ class Replay:
         self.log: list[Entry] = []
         self._checkpoints: list[_Checkpoint] = []
         self._is_spoiled = False
-        self._replaced: Names = {}
+        self._replaced: dict[str, tuple[object, int | None]] = {}
         self.surroundings.load({})
 
     def forget(self) -> None:
@@ -173,7 +173,9 @@ class Replay:
         self.names.clear()
         self.names.update(checkpoint.names)
         self.surroundings.load(checkpoint.surroundings)
-        self._replaced = {name: self.names[name] for name in self._given if name in self.names}
+        self._replaced = {
+            name: _version_of(self.names[name]) for name in self._given if name in self.names
+        }
         del self.log[checkpoint.position :]
         self._checkpoints = [it for it in self._checkpoints if it.position <= checkpoint.position]
         self._is_spoiled = False
@@ -211,16 +213,19 @@ class Replay:
         if not outputs:
             close_figures()
         if answer:
-            answer.hand_on(self.names)
+            answer.hand_on(self.names, step.pure)
         exited = isinstance(error, SystemExit) and error.code in (None, 0)
         failure = headline(error) if error and not exited else None
         self.log.append(Entry(step, failure, time.monotonic() - began))
         return error
 
     def _replace_given(self) -> None:
+        """Undo whatever the last statement has assigned to a given name, or has added to it."""
         for name in self._given.keys() & self.names.keys():
-            if name not in self._replaced or self.names[name] is not self._replaced[name]:
-                self.names[name] = self._replaced[name] = copied(self._given[name])
+            now, before = _version_of(self.names[name]), self._replaced.get(name)
+            if before is None or now[0] is not before[0] or now[1] != before[1]:
+                self.names[name] = copied(self._given[name])
+                self._replaced[name] = _version_of(self.names[name])
 
     async def _run_answer(self, step: Step) -> tuple[Answer | None, BaseException | None]:
         """Run the learner's answer, if the step has one, and leave no trace of it in the page."""
