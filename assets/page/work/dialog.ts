@@ -58,6 +58,7 @@ export class WorkDialog extends EventTarget {
     this.#result.textContent = "Reading the file.";
     this.#report(await importWork(file));
     chooser.value = "";
+    this.#lastImport.scrollIntoView({ block: "nearest" });
   }
 
   /** For a button that is gone once the dialog has been drawn again. */

@@ -1,7 +1,7 @@
 /** The dialog's record of the reader's answers, their attempts at exercises and the hints opened. */
 
 import { element } from "../dom";
-import { pageData } from "../page-data";
+import { pageData, siteRoot } from "../page-data";
 import { folded, putBack, textBox, timeOf, titleOf } from "./entries";
 import { groupBy, ofKind, type WorkRecord } from "./format";
 import type { PageWork } from "./page-work";
@@ -36,7 +36,14 @@ export function history(work: PageWork): HTMLElement[] {
 
 function task(steps: Step[], work: PageWork): HTMLElement {
   const answers = ofKind(steps, "answer");
-  const name = element("strong", {}, steps[0]?.label ?? "");
+  const { page = "", label = "" } = steps[0] ?? {};
+  const address = new URL(page, siteRoot);
+  address.hash = answers.length > 0 ? label : `cell-${label}`;
+  const name: HTMLElement = element(
+    "a",
+    { href: address.href, onclick: () => name.closest("dialog")?.close() },
+    label,
+  );
   if (answers.length > 0) {
     const [first, ...later] = answers.map(spelledOut);
     const rest = later.length > 0 ? ` Then: ${later.join(", ")}.` : "";
