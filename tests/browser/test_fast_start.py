@@ -77,10 +77,10 @@ round(scipy.integrate.quad(scipy.LowLevelCallable(square), 0, 3)[0], 6)"""
     assert cell.run(callback) == "9.0"
 
 
-def test_variables_outlast_a_larger_import(open_sample):
+def test_files_outlast_a_larger_import(open_sample):
     cell = open_sample("cells.html").cell("first")
-    assert cell.run(f"kept = 5\n{PRELOADED}") == "numpy"
-    assert cell.run("import pandas as pd\npd.Series([kept]).sum().item()") == "5"
+    assert cell.run(f"with open('kept.csv', 'w') as f: f.write('a\\n5')\n{PRELOADED}") == "numpy"
+    assert cell.run("import pandas as pd\npd.read_csv('kept.csv')['a'].sum().item()") == "5"
 
 
 def test_a_waiting_reader_on_a_slow_network_gets_the_smaller_snapshot(context, sample_site):

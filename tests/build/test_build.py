@@ -95,6 +95,9 @@ def test_weak_and_slow_checks_are_reported_and_other_answers_are_never_published
     assert "abs(limit - x)" not in printed
     assert "x < limit" not in printed
     assert "so a slow device may reach the limit of 1 s" in printed
+    # The course's own test relies on the warning being repeated from the cache.
+    build_site(tmp_path)
+    assert "passes these mutants" in capsys.readouterr().out
     published = [file for file in site.rglob("*") if file.suffix in (".html", ".json", ".ipynb")]
     assert [file for file in published if b"unpublished" in file.read_bytes()] == []
 

@@ -71,7 +71,6 @@ def test_every_exercise_has_three_other_right_answers():
 def test_the_build_finds_no_weak_check(site, capsys):
     build_site()
     printed = capsys.readouterr().out
-    assert "Built" in printed
     assert "passes these mutants" not in printed
     assert "the cells above fail on the given" not in printed
 

@@ -18,7 +18,7 @@ def test_the_chapters_print_the_same_after_a_plain_start(site):
     # One interpreter, because a plain start spends most of its time on the imports.
     with NodePython(described[0]["setup"], files, plain=True) as python:
         for page, data in zip(pages, described, strict=True):
-            saved = html.unescape("".join(SAVED_TEXT.findall(page)))
+            saved = html.unescape(re.sub(r"</?span.*?>", "", "".join(SAVED_TEXT.findall(page))))
             values = {control["name"]: control["value"] for control in data["controls"]}
             for cell in data["cells"]:
                 exercise, options = cell["exercise"], cell["options"]

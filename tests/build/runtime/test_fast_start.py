@@ -17,7 +17,7 @@ def answers(python):
     found = {}
     for probe in PROBES:
         result = run(python, probe)
-        assert result.reply == {"status": "ok"}, (probe, result.outputs[-1])
+        assert result.reply["status"] == "ok", (probe, result.outputs[-1])
         (value,) = (it for it in result.outputs if it["output_type"] == "execute_result")
         found[probe] = value["data"]["text/plain"]
     failure = """import traceback

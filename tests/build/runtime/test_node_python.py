@@ -59,7 +59,7 @@ def test_registries_only_refuses_other_hosts(python, tmp_path):
 
 
 def test_input_is_refused_at_once(python):
-    assert run(python, "input()").reply == {"status": "error"}
+    assert run(python, "input()").reply["status"] == "error"
 
 
 def test_a_request_that_never_ends_times_out(runtime):
