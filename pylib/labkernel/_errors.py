@@ -112,6 +112,11 @@ def _traceback(error: BaseException, running: str, causes: int = MAX_CAUSES) -> 
             yield shorten(str(note), MAX_MESSAGE_CHARACTERS)
 
 
+def is_clean_exit(error: BaseException | None) -> bool:
+    """Whether the code ended itself with `exit()`, which is no failure."""
+    return isinstance(error, SystemExit) and error.code in (None, 0)
+
+
 def headline(error: BaseException) -> str:
     return f"{type(error).__name__}: {message_of(error)}".removesuffix(": ")
 

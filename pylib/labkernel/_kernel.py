@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from . import _surroundings
 from ._console import attached, choose_figure_backend
 from ._display import close_figures, show_figures, show_result
-from ._errors import error_output, headline
+from ._errors import error_output, headline, is_clean_exit
 from ._outputs import Message, Outputs, to_json
 from ._source import Names, execute, register
 from .replay import Replay, Step, files_in
@@ -137,7 +137,7 @@ class Kernel:
         elif error:
             with attached(outputs, replay.main), suppress(Exception):
                 show_figures()
-            if isinstance(error, SystemExit) and error.code in (None, 0):
+            if is_clean_exit(error):
                 outputs.notice("The cell ended at a call to exit().")
             else:
                 outputs.send(error_output(error, step.label, self._available))
@@ -148,8 +148,7 @@ class Kernel:
         if isinstance(error, MemoryError):
             self._reserve = b""
             return "out-of-memory"
-        exited = isinstance(error, SystemExit) and error.code in (None, 0)
-        return "error" if error and not exited else "ok"
+        return "error" if error and not is_clean_exit(error) else "ok"
 
     def _quiet_outputs(self, step: Step) -> Outputs:
         return Outputs(lambda _: None, self._asker(step), displays=False)

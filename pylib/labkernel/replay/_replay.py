@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from .._console import attached
 from .._display import close_figures
-from .._errors import headline
+from .._errors import headline, is_clean_exit
 from .._outputs import Message, Outputs
 from .._source import Names, execute, register
 from .._surroundings import Saved, Surroundings
@@ -214,8 +214,7 @@ class Replay:
             close_figures()
         if answer:
             answer.hand_on(self.names, step.pure)
-        exited = isinstance(error, SystemExit) and error.code in (None, 0)
-        failure = headline(error) if error and not exited else None
+        failure = headline(error) if error and not is_clean_exit(error) else None
         self.log.append(Entry(step, failure, time.monotonic() - began))
         return error
 
